@@ -1,0 +1,56 @@
+"""The command line. Each command imports its work when it runs, so that start-up stays quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from campaign import __version__
+from campaign.cli import check, curves, demo, evaluate, init, measures, pool, run, topics
+from campaign.cli.console import show_problems
+from campaign.core.problems import InputError
+
+app = typer.Typer(
+    help="Plan, run and replay TREC-style evaluation campaigns.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("demo")(demo.demo)
+app.command("init")(init.init)
+app.command("run")(run.run)
+app.command("eval")(evaluate.evaluate)
+app.command("curves")(curves.curves)
+app.command("pool")(pool.pool)
+app.command("check")(check.check)
+app.command("topics")(topics.topics)
+app.command("measures")(measures.measures)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"campaign {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # The work is already spread over threads, and idle BLAS threads would spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="campaign")
+    except InputError as error:
+        show_problems(error.problems)
+        sys.exit(1)

@@ -1,0 +1,79 @@
+"""Results go to stdout; progress and notices go to stderr."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import typer
+
+from campaign.cli.options import Format
+from campaign.core.problems import Problem
+from campaign.report.blocks import Block, Table, decimal, printable
+from campaign.report.notices import digest
+
+Cell = str | int | float | None
+
+_COLOURS = {"error": "red", "notice": "yellow", "note": "blue"}
+_PIPE_WIDTH = 10_000
+
+
+def labelled(severity: str, text: str, *, err: bool = True) -> None:
+    label = severity if os.environ.get("NO_COLOR") else typer.style(severity, _COLOURS[severity])
+    typer.echo(f"{label}: {printable(text)}", err=err)
+
+
+def show_problems(problems: Iterable[Problem], *, err: bool = True) -> None:
+    for problem in problems:
+        labelled(problem.severity, str(problem), err=err)
+
+
+def show_notices(notices: Iterable[Problem]) -> None:
+    for line in digest(notices):
+        labelled("notice", line)
+
+
+def show_blocks(blocks: Iterable[Block], *, unwrapped_in_pipes: bool = False) -> None:
+    from rich.console import Console
+
+    from campaign.report.terminal import to_terminal
+
+    wide = unwrapped_in_pipes and not sys.stdout.isatty()
+    console = Console(highlight=False, width=_PIPE_WIDTH if wide else None)
+    with console:
+        for renderable in to_terminal(blocks, console.width):
+            console.print(renderable)
+
+
+def show_rows(
+    style: Format, header: Sequence[str], rows: Iterable[Sequence[Cell]], text_columns: int
+) -> None:
+    from campaign.formats.tables import format_csv, format_json
+
+    if style is Format.CSV:
+        sys.stdout.write(format_csv(header, rows))
+    elif style is Format.JSON:
+        sys.stdout.write(format_json([dict(zip(header, row, strict=True)) for row in rows]))
+    else:
+        cells = [[_shown(cell) for cell in row] for row in rows]
+        show_blocks([Table(header, cells, text_columns)], unwrapped_in_pipes=True)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None] | None]:
+    """A bar for the step in hand, where someone is there to see it."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        task = bars.add_task("Starting", total=None)
+        yield lambda step, done, total: bars.update(
+            task, description=step, completed=done, total=total
+        )
+
+
+def _shown(cell: Cell) -> str:
+    return decimal(cell) if cell is None or isinstance(cell, float) else str(cell)

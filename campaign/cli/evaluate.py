@@ -1,0 +1,117 @@
+import re
+import sys
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from campaign.cli import options as shared
+from campaign.cli.console import Cell, labelled, progress_bars, show_notices, show_rows
+from campaign.core.choices import Invalid, Order
+
+if TYPE_CHECKING:
+    from campaign.pipeline.evaluation import Evaluation
+    from campaign.scoring.registry import Measure
+
+
+class EvalFormat(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    TREC = "trec"
+
+
+def evaluate(
+    qrels: shared.QrelsArgument,
+    runs: shared.RunsArgument,
+    measure: Annotated[
+        list[str] | None,
+        typer.Option("-m", "--measure", metavar="MEASURE", help="See `campaign measures`."),
+    ] = None,
+    by_topic: shared.ByTopic = False,
+    all_topics: Annotated[
+        bool, typer.Option("-c", "--all-topics", help="Score missing topics 0 under --compat too.")
+    ] = False,
+    judged_only: shared.JudgedOnly = False,
+    threshold: shared.Threshold = 1,
+    top: shared.Top = None,
+    gains: Annotated[str, typer.Option(metavar="1=1,2=3", help="The gain of each grade.")] = "",
+    grade_map: Annotated[str, typer.Option("--map", metavar="-2=0", help="Replace grades.")] = "",
+    compat: shared.CompatOption = None,
+    invalid: shared.InvalidOption = Invalid.FAIL,
+    order: shared.OrderOption = Order.SCORE,
+    style: Annotated[EvalFormat, typer.Option("--format", help="How to print.")] = EvalFormat.TABLE,
+    jobs: shared.Jobs = None,
+) -> None:
+    """Score runs against qrels."""
+    from campaign.core.workers import Workers
+    from campaign.pipeline.evaluation import EvalOptions, evaluate_files
+    from campaign.report.trec_layout import trec_lines
+    from campaign.scoring.names import DEFAULT_MEASURES, SETS
+    from campaign.scoring.parameters import gains_of
+    from campaign.scoring.scorer import Conventions
+
+    names = measure or (["official"] if style is EvalFormat.TREC else list(DEFAULT_MEASURES))
+    worth = gains_of(_assignments(gains, "--gains", r"\d{1,6}=\d{1,6}(\.\d*)?"))
+    mapping = _assignments(grade_map, "--map", r"-?\d{1,6}=-?\d{1,6}")
+    options = EvalOptions(
+        Conventions(threshold, worth, compat, judged_only),
+        {int(old): int(new) for old, new in mapping.items()},
+        top,
+        all_topics,
+        invalid,
+        order,
+    )
+    measures = _measures(names)
+    with progress_bars() as progress:
+        files = shared.run_files(runs)
+        evaluation = evaluate_files(qrels, files, measures, options, Workers(jobs, progress))
+    show_notices(evaluation.notices)
+    if style is EvalFormat.TREC:
+        run_ids = len(evaluation.scores.runs) > 1 or bool({"runid", *SETS} & set(names))
+        lines = trec_lines(evaluation, options, by_topic=by_topic, run_ids=run_ids)
+        sys.stdout.write("".join(f"{line}\n" for line in lines))
+    elif style is EvalFormat.TABLE:
+        _show_table(evaluation, by_topic)
+    else:
+        scores = evaluation.scores
+        rows = (
+            (run, *row)
+            for at, run in enumerate(scores.runs)
+            for row in scores.rows(at, topics=by_topic, overall=True)
+        )
+        show_rows(shared.Format(style.value), ("run", "topic", "measure", "value"), rows, 3)
+
+
+def _measures(names: list[str]) -> "list[Measure]":
+    """A trec_eval command line keeps working even if it names a measure that is not offered."""
+    from campaign.scoring.names import NOT_OFFERED, MeasureError, parse_measures
+
+    wanted = [name for name in names if name.partition(".")[0] not in ("runid", *NOT_OFFERED)]
+    try:
+        measures = parse_measures(wanted or names)
+    except MeasureError as error:
+        raise typer.BadParameter(str(error), param_hint="-m") from None
+    for name in sorted(set(names) - {"runid", *wanted}):
+        labelled("notice", f"`{name}` is not offered, and is left out.")
+    return measures
+
+
+def _assignments(text: str, option: str, pattern: str) -> dict[str, str]:
+    items = text.replace(" ", "").split(",") if text else []
+    if not all(re.fullmatch(pattern, item) for item in items):
+        raise typer.BadParameter("write grades and values as in 1=1,2=3.", param_hint=option)
+    return dict(item.split("=") for item in items)
+
+
+def _show_table(evaluation: "Evaluation", by_topic: bool) -> None:
+    scores = evaluation.scores
+    counts = {m.name for m in evaluation.measures if m.definition.total == "sum"}
+    rows: list[list[Cell]] = []
+    for at, run in enumerate(scores.runs):
+        for topic, name, value in scores.rows(at, topics=by_topic, overall=True):
+            if name == scores.measures[0]:
+                rows.append([run, topic] if by_topic else [run])
+            rows[-1].append(round(value) if name in counts else value)
+    names = ["run", "topic"] if by_topic else ["run"]
+    show_rows(shared.Format.TABLE, [*names, *scores.measures], rows, len(names))

@@ -1,0 +1,61 @@
+"""Arguments and options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from campaign.core.choices import Compat, Invalid, Order
+
+LARGEST = 10**9
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+QrelsArgument = Annotated[Path, typer.Argument(metavar="QRELS", help="The judgments.")]
+RunsArgument = Annotated[
+    list[str], typer.Argument(metavar="RUN...", help="Run files or folders; - is standard input.")
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The output folder. [default: results/NAME]")
+]
+Seed = Annotated[
+    int | None, typer.Option(min=0, max=2**63 - 1, metavar="N", help="Replaces the config's seed.")
+]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, max=1024, metavar="N", help="Threads. [default: one a core]")
+]
+ByTopic = Annotated[bool, typer.Option("-q", "--by-topic", help="Print each topic too.")]
+JudgedOnly = Annotated[
+    bool, typer.Option("-J", "--judged-only", help="Delete unjudged documents before scoring.")
+]
+Threshold = Annotated[
+    int,
+    typer.Option(
+        "-l", "--threshold", min=1, max=LARGEST, metavar="N", help="Lowest relevant grade."
+    ),
+]
+Top = Annotated[
+    int | None,
+    typer.Option("-M", "--top", min=1, max=LARGEST, metavar="N", help="Keep each topic's top N."),
+]
+CompatOption = Annotated[
+    Compat | None, typer.Option("--compat", help="Follow a version of trec_eval.")
+]
+InvalidOption = Annotated[
+    Invalid, typer.Option("--invalid", help="What to do with a run that has errors.")
+]
+OrderOption = Annotated[Order, typer.Option("--order", help="The column that ranks a run.")]
+
+
+def run_files(arguments: list[str]) -> list[Path]:
+    """An argument that matches nothing is kept, to be reported with the other problems."""
+    from campaign.formats.finding import find_files
+
+    return [path for each in arguments for path in find_files(each) or [Path(each)]]

@@ -1,0 +1,60 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from campaign.cli import options as shared
+from campaign.cli.console import progress_bars, show_notices
+from campaign.core.choices import Invalid, Order
+from campaign.core.problems import counted, refusal
+
+
+def pool(
+    depth: Annotated[
+        int,
+        typer.Option("--depth", "-k", min=1, max=shared.LARGEST, metavar="K", help="Pool depth."),
+    ],
+    runs: Annotated[
+        list[str] | None, typer.Argument(metavar="RUN...", help="Run files or folders.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE", help="Write here, not to stdout."),
+    ] = None,
+    table: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A run table, for groups and priorities.")
+    ] = None,
+    runs_per_group: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Pool at most N runs of a group.")
+    ] = None,
+    invalid: shared.InvalidOption = Invalid.FAIL,
+    order: shared.OrderOption = Order.SCORE,
+) -> None:
+    """List the pairs in the top K of any run."""
+    from campaign.core.workers import Workers
+    from campaign.formats.qrels import format_pool, is_pool
+    from campaign.formats.run_table import parse_run_table
+    from campaign.formats.runs import RunRules
+    from campaign.formats.source import read_source
+    from campaign.formats.submissions import Intake
+    from campaign.pipeline.pool_files import pool_files
+    from campaign.storage.folder import write_file
+
+    listed = parse_run_table(read_source(table), table.parent) if table else None
+    if not runs and not (listed and listed.rows[0].file):
+        raise typer.BadParameter("give run files, or a --table with a `file` column.")
+    if output and output.is_file() and not is_pool(read_source(output)):
+        raise refusal("output", "the file exists and is not a pool", "Choose another.", str(output))
+    intake = Intake(shared.run_files(runs or []), RunRules(invalid, order), listed)
+    with progress_bars() as progress:
+        found, notices = pool_files(intake, depth, runs_per_group, Workers(None, progress))
+    show_notices(notices)
+    if output:
+        write_file(output, format_pool(found.pairs))
+    else:
+        sys.stdout.write(format_pool(found.pairs))
+    sizes = counted(len(found.pairs), "pair"), counted(len(found.contributors), "run")
+    typer.echo(
+        f"{sizes[0]} from {sizes[1]} on {counted(len(found.pairs.topics), 'topic')}", err=True
+    )

@@ -1,0 +1,54 @@
+"""A config file: its settings, where each was written, and the files that it names."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from campaign.config.document import MAX_CONFIG_MIB, Document, Location, parse_document
+from campaign.config.mistakes import explain
+from campaign.config.models import Campaign
+from campaign.core.problems import InputError, quoted
+from campaign.formats.source import missing_file_advice, read_source
+
+# Only the product's own variables, so that a config from elsewhere cannot read a secret.
+_VARIABLE = re.compile(r"\$\{(CAMPAIGN_\w+)(?::-([^}]*))?\}")
+
+
+@dataclass(frozen=True)
+class Config:
+    campaign: Campaign
+    document: Document
+    file: Path
+    sha256: str
+
+    @property
+    def folder(self) -> Path:
+        return self.file.parent
+
+    def expand(self, written: str) -> str:
+        """A path with its variables and `~` filled in, and `/` between folders."""
+        filled = _VARIABLE.sub(lambda m: os.environ.get(m[1]) or m[2] or m[0], written)
+        return os.path.expanduser(filled.replace("\\", "/").replace("\0", ""))  # noqa: PTH111
+
+    def existing(self, written: str, location: Location) -> Path:
+        path = self.folder / self.expand(written)
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
+            cause = f"there is no file {quoted(path)}"
+            raise self.document.refusal(location, cause, missing_file_advice(path))
+        return path
+
+
+def load_config(path: Path) -> Config:
+    source = read_source(path, hashed=True, max_mib=MAX_CONFIG_MIB)
+    document = parse_document(source)
+    if not isinstance(document.data, dict):
+        remedy = "A config has a `tracks:` list; `campaign init` writes one."
+        raise source.refusal("config", "this is not a campaign config", remedy, 1)
+    try:
+        campaign = Campaign.model_validate({"name": path.stem, **document.data})
+    except ValidationError as error:
+        raise InputError(*explain(error, Campaign, document)) from None
+    return Config(campaign, document, path, source.sha256)

@@ -1,0 +1,54 @@
+"""Array types, and helpers for flat arrays that `offsets` cut into segments."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Keys = NDArray[np.uint64]
+
+
+def offsets_of(counts: ArrayLike) -> Ints:
+    """Segment i is `offsets[i]:offsets[i + 1]`."""
+    return np.concatenate(([0], np.cumsum(counts, dtype=np.int64)))
+
+
+def segment_index(offsets: Ints) -> Ints:
+    """For each element, its segment."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def position_in_segment(offsets: Ints) -> Ints:
+    """For each element, how many of its segment come before it."""
+    return np.arange(offsets[-1]) - np.repeat(offsets[:-1], np.diff(offsets))
+
+
+def spans(starts: Ints, counts: Ints) -> Ints:
+    """The ranges `starts[i]:starts[i] + counts[i]`, one after another."""
+    offsets = offsets_of(counts)
+    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], counts)
+
+
+def reduce_segments(
+    operation: np.ufunc, values: NDArray[Any], offsets: Ints, dtype: type = np.float64
+) -> NDArray[Any]:
+    """`operation` over each segment; 0 for an empty one, which `reduceat` gets wrong."""
+    filled = offsets[1:] > offsets[:-1]
+    result: NDArray[Any] = np.zeros(len(filled), dtype)
+    result[filled] = operation.reduceat(values, offsets[:-1][filled], dtype=dtype)
+    return result
+
+
+def count_segments(mask: Mask, offsets: Ints) -> Ints:
+    return reduce_segments(np.add, mask, offsets, np.int64)
+
+
+def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
+    """Division that gives 0 where the denominator is 0."""
+    top, bottom = np.asarray(numerator), np.asarray(denominator)
+    result = np.zeros(np.broadcast_shapes(top.shape, bottom.shape))
+    np.divide(top, bottom, out=result, where=bottom != 0)
+    return result

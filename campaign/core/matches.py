@@ -1,0 +1,45 @@
+"""Runs joined with a table of pairs, once, so that all later work is on integers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from campaign.core.arrays import Ints, Mask, offsets_of
+from campaign.core.pairs import Pairs
+from campaign.core.runs import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """The retrieved documents that are in the table, ranking after ranking."""
+
+    pair: Ints
+    rank: Ints
+    offsets: Ints
+    """One segment a ranking: run by run, and topic by topic within a run."""
+    length: Ints
+    """(runs, topics): all the documents retrieved, in the table or not."""
+
+    @classmethod
+    def of(cls, run: Run, pairs: Pairs) -> Self:
+        pair = pairs.find(run.topic, run.docs, run.doc_keys)
+        rows = np.flatnonzero(pair >= 0)
+        offsets = np.searchsorted(rows, run.offsets)
+        rank = rows + 1 - np.repeat(run.offsets[:-1], np.diff(offsets))
+        return cls(pair[rows], rank.astype(np.int32), offsets, run.lengths[np.newaxis])
+
+    @classmethod
+    def concat(cls, parts: Sequence[Self]) -> Self:
+        return cls(
+            np.concatenate([part.pair for part in parts]),
+            np.concatenate([part.rank for part in parts]),
+            offsets_of(np.concatenate([np.diff(part.offsets) for part in parts])),
+            np.concatenate([part.length for part in parts]),
+        )
+
+    def where(self, keep: Mask) -> Self:
+        rows = np.flatnonzero(keep)
+        offsets = np.searchsorted(rows, self.offsets)
+        return type(self)(self.pair[rows], self.rank[rows], offsets, self.length)

@@ -1,0 +1,30 @@
+"""Pools."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from campaign.core.arrays import Ints, Mask
+from campaign.core.pairs import Pairs
+
+NEVER = 2**31 - 1
+"""The best rank of a pair that no contributing run brought."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """The best rank of each pair in a contributing run, which gives every depth at once."""
+
+    pairs: Pairs
+    best_rank: Ints
+    contributors: tuple[int, ...]
+    """Positions in the RunSet."""
+
+    def to_depth(self, depth: int) -> Mask:
+        return self.best_rank <= min(depth, NEVER - 1)
+
+    def on(self, pairs: Pairs) -> Self:
+        """The same pool over a larger table."""
+        best_rank = np.append(self.best_rank, NEVER)[self.pairs.locate(pairs)]
+        return replace(self, pairs=pairs, best_rank=best_rank)

@@ -1,0 +1,110 @@
+"""Runs. They are sorted once, here, and pools and measures share that order."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from campaign.core.arrays import Floats, Ints, Keys, offsets_of, segment_index, spans
+from campaign.core.pairs import regroup
+from campaign.core.strings import Strings
+from campaign.core.topics import match_topics
+
+
+def ranking_order(topic: Ints, scores: Floats, docs: Strings) -> Ints:
+    """By topic, then by score descending, then by document id descending."""
+    narrow = topic.astype(np.min_scalar_type(topic.max(initial=0)))  # to sort by radix
+    order = np.argsort(narrow, kind="stable")
+    same_topic = np.diff(narrow[order]) == 0
+    ordered = scores[order]
+    if (same_topic & (ordered[1:] > ordered[:-1])).any():
+        order = np.argsort(-scores)
+        order = order[np.argsort(narrow[order], kind="stable")]
+        ordered = scores[order]
+    ties_previous = np.append(False, same_topic & (ordered[1:] == ordered[:-1]))
+    if ties_previous.any():
+        tied = np.flatnonzero(ties_previous | np.roll(ties_previous, -1))
+        rows, tie = order[tied], np.cumsum(~ties_previous[tied])
+        order[tied] = rows[docs.take(rows).order_within(tie, descending=True)]
+    return order
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """What a campaign knows of a run besides its rankings."""
+
+    name: str
+    group: str | None = None
+    type: str | None = None
+    pooled: bool | None = None
+    """None when nobody has said."""
+    priority: int | None = None
+    """1 is pooled first."""
+
+    @property
+    def group_name(self) -> str:
+        return self.group or self.name
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One ranking a topic, laid end to end."""
+
+    topics: tuple[str, ...]
+    offsets: Ints
+    docs: Strings
+    doc_keys: Keys
+    scores: Floats
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @property
+    def topic(self) -> Ints:
+        return segment_index(self.offsets)
+
+    def top(self, depth: int) -> Self:
+        if self.lengths.max(initial=0) <= depth:
+            return self
+        counts = np.minimum(self.lengths, depth)
+        return self._rows(self.topics, spans(self.offsets[:-1], counts), offsets_of(counts))
+
+    def for_topics(self, topics: tuple[str, ...]) -> Self:
+        """This run on exactly `topics`, with an empty ranking for each that it misses."""
+        if topics == self.topics:
+            return self
+        return self._rows(topics, *regroup(self.offsets, match_topics(topics, self.topics)))
+
+    def _rows(self, topics: tuple[str, ...], rows: Ints, offsets: Ints) -> Self:
+        return replace(
+            self,
+            topics=topics,
+            offsets=offsets,
+            docs=self.docs.take(rows),
+            doc_keys=self.doc_keys[rows],
+            scores=self.scores[rows],
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class RunSet:
+    """The runs of a track, all on the same topics."""
+
+    topics: tuple[str, ...]
+    entrants: tuple[Entrant, ...]
+    runs: tuple[Run, ...]
+
+    def __len__(self) -> int:
+        return len(self.runs)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(entrant.name for entrant in self.entrants)
+
+    @property
+    def longest(self) -> int:
+        return max(int(run.lengths.max(initial=0)) for run in self.runs)
+
+    def for_topics(self, topics: tuple[str, ...]) -> Self:
+        return replace(self, topics=topics, runs=tuple(r.for_topics(topics) for r in self.runs))

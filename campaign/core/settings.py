@@ -1,0 +1,39 @@
+"""The base of every group of settings that a config can hold."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+Item = TypeVar("Item")
+
+Count = Annotated[int, Field(ge=1, le=10**9)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Amount = Annotated[float, Field(ge=0, le=10**12)]
+Positive = Annotated[float, Field(gt=0, le=10**12)]
+OneOrMore = Annotated[
+    list[Item], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+]
+"""A list, which may be written as its only item."""
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        coerce_numbers_to_str=True,
+        defer_build=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read(cls, given: Any) -> Any:
+        given = cls.expand(given)
+        if not isinstance(given, dict):
+            return given
+        return {k: v for k, v in given.items() if k not in cls.model_fields or v not in (None, "")}
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        """Spell out any shorthand. A key left blank afterwards takes its default."""
+        return given

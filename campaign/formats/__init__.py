@@ -1,0 +1,1 @@
+"""Files in, core types out, and back."""

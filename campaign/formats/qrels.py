@@ -1,0 +1,162 @@
+"""Qrels files, in the layouts that campaigns have published."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from campaign.core.arrays import Floats, Ints
+from campaign.core.pairs import Pairs, index_topics
+from campaign.core.problems import Problem, counted, listing, notice, quoted, raise_errors
+from campaign.core.qrels import MAX_GRADE, UNJUDGED, Qrels
+from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES, ColumnFile, Rows
+from campaign.formats.nested_json import is_json, nested_rows
+from campaign.formats.relevant_lists import relevant_lists
+from campaign.formats.run_lines import SWAPPED
+from campaign.formats.source import Source
+
+_TREC = "topic iteration doc grade"
+_THREE = "topic doc grade"
+_CLASSIC = "topic doc zero nought"
+_SAMPLED = "topic iteration doc stratum grade"
+_PRELS = "topic doc grade method probability"
+_HEADER = {
+    "topic": TOPIC_NAMES,
+    "iteration": ("subtopic", "iteration", "iter", "q0"),
+    "doc": DOC_NAMES,
+    "grade": ("grade", "relevance", "rel", "label", "judgment", "judgement", "rating", "score"),
+    "stratum": ("stratum",),
+    "probability": ("probability", "prob"),
+}
+_NAME_THEM = "Start the file with a header row that names its columns, such as `topic docid grade`."
+
+
+def parse_qrels(source: Source, grade_map: Mapping[int, int] = {}) -> tuple[Qrels, list[Problem]]:
+    rows, problems = _rows(source)
+    grade = rows["grade"].numbers() if "grade" in rows.columns else np.ones(len(rows))
+    probability = rows["probability"].numbers() if "probability" in rows.columns else None
+    raise_errors([*problems, *_bad_values(rows, grade, probability)])
+    topics, topic = index_topics(rows["topic"])
+    pairs, pair = Pairs.intern(topics, topic, rows["doc"])
+    first = np.unique(pair, return_index=True)[1]
+    problems += _repeats(rows, grade, first[pair])
+    raise_errors(problems)
+    qrels = Qrels(
+        pairs,
+        grade[first].astype(np.int32),
+        rows["stratum"].encode()[0][first] if "stratum" in rows.columns else None,
+        None if probability is None else probability[first],
+    ).mapped(grade_map)
+    return qrels, [*problems, *_oddities(source, qrels)]
+
+
+def format_qrels(qrels: Qrels) -> str:
+    """TREC's four columns, with -1 for pooled but unjudged."""
+    grades = np.maximum(qrels.grade[qrels.pooled], UNJUDGED).tolist()
+    pairs = qrels.pairs.subset(qrels.pooled)
+    return "".join(f"{t} 0 {doc} {grade}\n" for (t, doc), grade in zip(pairs, grades, strict=True))
+
+
+def format_pool(pairs: Pairs) -> str:
+    return "".join(f"{topic} {doc}\n" for topic, doc in pairs)
+
+
+def is_pool(source: Source) -> bool:
+    return all(len(line.split()) == 2 for line in source.data.splitlines())
+
+
+def _rows(source: Source) -> tuple[Rows, list[Problem]]:
+    if is_json(source):
+        return nested_rows(source, "grade"), []
+    file = ColumnFile(source)
+    if lists := relevant_lists(file):
+        return lists, []
+    layout = file.named(_HEADER)
+    if "rank" in file.header:
+        raise file.refusal("swapped", "with a rank column, this looks like a run", SWAPPED)
+    if {"topic", "doc", "grade"} <= layout.keys():
+        shape, open_ended = " ".join(file.header), max(layout.values()) < len(file.header) - 1
+    else:
+        shape, open_ended = _shape(file), False
+        layout = {name: column for column, name in enumerate(shape.split())}
+    rows, width = file.split(layout), len(shape.split())
+    problems = []
+    wrong = (rows.width < width) if open_ended else (rows.width != width)
+    if wrong.any():
+        cause = f"the line has {counted(rows.width[wrong.argmax()], 'field')}, not {width}"
+        remedy = f"Write each line as `{shape.replace('zero nought', '0 0')}`."
+        problems.append(rows.problem(np.flatnonzero(wrong), "fields", cause, remedy))
+    rows = rows.where(~wrong)
+    if shape == _CLASSIC and (rows["zero"].numbers().any() or rows["nought"].numbers().any()):
+        raise file.refusal("ambiguous", "the columns change their meaning midway", _NAME_THEM)
+    if shape == _SAMPLED and not (rows["grade"].numbers() < 0).any():
+        cause = "there are five columns, yet no line has the -1 that marks sampled qrels"
+        raise file.refusal("ambiguous", cause, _NAME_THEM)
+    return rows, problems
+
+
+def _shape(file: ColumnFile) -> str:
+    def all_zero(column: int) -> bool:
+        return all(re.fullmatch(r"[Qq]?0(\.0*)?", text) for text in file.sampled(column))
+
+    def numeric(column: int) -> bool:
+        return any(re.fullmatch(r"[-+.\deE]+", text) for text in file.sampled(column))
+
+    if file.width >= 6 and numeric(4):
+        cause = f"with {file.width} fields a line, this looks like a run, not qrels"
+        raise file.refusal("swapped", cause, SWAPPED)
+    if file.width >= 5 and not numeric(4):
+        return _TREC + " remark" * (file.width - 4)
+    if file.width == 5:
+        return _SAMPLED if all_zero(1) else _PRELS
+    if file.width == 4 and all_zero(2) and all_zero(3) and not all_zero(1):
+        return _CLASSIC
+    if file.width == 3 and all_zero(1) and len(set(file.sampled(0))) < len(file.sampled(0)):
+        raise file.refusal("fields", "the lines have no grade", f"Write each line as `{_TREC}`.")
+    return _THREE if file.width == 3 else _TREC
+
+
+def _bad_values(rows: Rows, grade: Floats, probability: Floats | None) -> Iterator[Problem]:
+    bad = ~((np.abs(grade) <= MAX_GRADE) & (grade == np.floor(grade)))
+    if bad.any():
+        text = quoted(rows["grade"][bad.argmax()])
+        cause = f"the grade {text} is not a whole number up to {MAX_GRADE:,}"
+        scores = np.isfinite(grade[bad]).sum() * 2 > len(grade)
+        remedy = f"Write 0 for non-relevant, and 1 or more for relevant. {SWAPPED * bool(scores)}"
+        yield rows.problem(np.flatnonzero(bad), "grade", cause, remedy)
+    if probability is not None and (bad := ~((probability > 0) & (probability <= 1))).any():
+        text = quoted(rows["probability"][bad.argmax()])
+        cause = f"five columns are read as `{_PRELS}`, but {text} is not a probability"
+        yield rows.problem(np.flatnonzero(bad), "probability", cause, _NAME_THEM)
+
+
+def _repeats(rows: Rows, grade: Floats, first: Ints) -> Iterator[Problem]:
+    """`first` is, for each row, the earliest row with the same pair."""
+    again = np.flatnonzero(first != np.arange(len(first)))
+    if not len(again):
+        return
+    by_subtopic = np.zeros(len(again), np.bool_)
+    if "iteration" in rows.columns:
+        by_subtopic = ~rows["iteration"].take(again).equals(rows["iteration"].take(first[again]))
+    if (differs := grade[again] != grade[first[again]]).any():
+        row = again[differs][0]
+        cause = (
+            f"topic {quoted(rows['topic'][row])}, document {quoted(rows['doc'][row])} has two "
+            f"grades, {grade[first[row]]:g} and {grade[row]:g}{rows.both(first[row], row)}"
+        )
+        remedy = "Keep one of them."
+        if by_subtopic[differs].all():
+            cause += "; the second column differs too, so these look like subtopic qrels"
+            remedy = "Use the track's ad hoc qrels, or keep one grade for each pair."
+        yield rows.problem(again[differs], "two-grades", cause, remedy)
+    elif by_subtopic.any():
+        cause = "pairs repeat with another second column, as in subtopic qrels"
+        yield rows.problem(again, "subtopics", cause, "Each pair counts once.", "notice")
+
+
+def _oddities(source: Source, qrels: Qrels) -> Iterator[Problem]:
+    if len(negative := qrels.grade[qrels.grade < 0]):
+        grades = listing(np.unique(negative).tolist())
+        cause = f"{counted(len(negative), 'negative grade')} ({grades})"
+        remedy = "They count as pooled but unjudged. A grade map can change that: `{-2: 0}`."
+        yield notice("negative-grades", cause, remedy, source.name)

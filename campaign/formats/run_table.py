@@ -1,0 +1,148 @@
+"""The run table: which files, groups and runs a track has, as a spreadsheet saves it."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from campaign.core.problems import Problem, listing, notice, quoted, raise_errors, suggestion
+from campaign.core.runs import Entrant
+from campaign.formats.columns import plain_name
+from campaign.formats.source import Source
+
+COLUMNS = ("file", "run", "group", "pooled", "priority", "type")
+_ANSWERS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x"), True) | dict.fromkeys(
+    ("no", "n", "false", "f", "0", "0.0"), False
+)
+_HEADER_WITHIN = 20
+
+
+@dataclass(frozen=True)
+class TableRow:
+    line: int
+    file: Path | None
+    entrant: Entrant
+    """Its name is empty when the table gives none."""
+
+
+@dataclass(frozen=True)
+class RunTable:
+    name: str
+    rows: list[TableRow]
+    notices: list[Problem]
+
+
+def parse_run_table(source: Source, folder: Path) -> RunTable:
+    header_line, header, records = _header_and_records(source)
+    problems = list(_header_problems(source, header_line, header))
+    rows = []
+
+    def complain(line: int, cause: str, remedy: str) -> None:
+        problems.append(Problem("table", cause, remedy, source.name, [line]))
+
+    for line, values in records:
+        if any(values[len(header) :]):
+            complain(line, "the row has more cells than the header", "Quote a cell with a comma.")
+        cell = dict.fromkeys(COLUMNS, "") | dict(zip(header, values, strict=False))
+        if not cell[key := "file" if "file" in header else "run"]:
+            complain(line, f"the `{key}` cell is empty", "Fill it in, or delete the row.")
+        pooled = _ANSWERS.get(cell["pooled"].lower())
+        if cell["pooled"] and pooled is None:
+            complain(line, f"`pooled` is {quoted(cell['pooled'])}", "Write yes or no.")
+        priority = cell["priority"].removesuffix(".0")
+        if priority and not (priority.isdecimal() and len(priority) < 10):
+            complain(line, f"`priority` is {quoted(priority)}", "Write 1, 2, 3 and so on.")
+            priority = ""
+        entrant = Entrant(
+            cell["run"],
+            cell["group"] or None,
+            cell["type"] or None,
+            pooled,
+            int(priority) if priority else None,
+        )
+        file = folder / cell["file"].replace("\\", "/") if cell["file"] else None
+        rows.append(TableRow(line, file, entrant))
+    if not rows:
+        complain(header_line, "the table has no rows", "Add a row for each run.")
+    raise_errors([*problems, *_repeats(source, rows)])
+    return RunTable(
+        source.name, _blanks_filled(source, rows), problems + _near_groups(source, rows)
+    )
+
+
+def _header_and_records(source: Source) -> tuple[int, list[str], Iterator[tuple[int, list[str]]]]:
+    """The header is the first row with a `file` or `run` cell, so a title may stand above it."""
+    for delimiter in "\t,;| ":
+        records = _records(source, delimiter)
+        for _, (line, cells) in zip(range(_HEADER_WITHIN), records, strict=False):
+            header = [plain_name(cell) for cell in cells]
+            if {"file", "run"} & set(header):
+                return line, header, records
+    remedy = f"Start it with a header row. Its columns may be: {', '.join(COLUMNS)}."
+    raise source.refusal("table", "the run table has no `file` or `run` column", remedy, 1)
+
+
+def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    text = source.text.replace("\t", " ") if delimiter == " " else source.text
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if any(cells) and not cells[0].startswith("#"):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        remedy = "Look for an unclosed quote."
+        raise source.refusal("csv", str(error), remedy, reader.line_num) from None
+
+
+def _header_problems(source: Source, line: int, header: list[str]) -> Iterator[Problem]:
+    for column in COLUMNS:
+        if header.count(column) > 1:
+            yield Problem("table", f"two columns are `{column}`", "Keep one.", source.name, [line])
+    absent = [column for column in COLUMNS if column not in header]
+    for column in header:
+        if column and column not in COLUMNS and absent:
+            remedy = suggestion(column, absent, f"Those read are: {', '.join(COLUMNS)}.")
+            cause = f"the column {quoted(column)} is ignored"
+            yield Problem("column", cause, remedy, source.name, [line], "notice")
+
+
+def _repeats(source: Source, rows: list[TableRow]) -> Iterator[Problem]:
+    first: dict[object, int] = {}
+    for row in rows:
+        for what, key in (("file", row.file), ("run", row.entrant.name)):
+            if key and first.setdefault(key, row.line) != row.line:
+                cause = f"the {what} {quoted(key)} is also on line {first[key]}"
+                yield Problem("table", cause, "List each once.", source.name, [row.line])
+
+
+def _blanks_filled(source: Source, rows: list[TableRow]) -> list[TableRow]:
+    """People mark only the pooled runs, or only the others, and leave the rest blank."""
+    marks = {row.entrant.pooled for row in rows} - {None}
+    blank = [row for row in rows if row.entrant.pooled is None]
+    if not marks or not blank:
+        return rows
+    if len(marks) > 1:
+        raise source.refusal("table", "`pooled` is blank", "Write yes or no.", blank[0].line)
+    return [
+        replace(row, entrant=replace(row.entrant, pooled=True not in marks))
+        if row.entrant.pooled is None
+        else row
+        for row in rows
+    ]
+
+
+def _near_groups(source: Source, rows: list[TableRow]) -> list[Problem]:
+    spellings: dict[str, set[str]] = {}
+    for row in rows:
+        if group := row.entrant.group:
+            spellings.setdefault(group.casefold(), set()).add(group)
+    remedy = "They count as different groups. Spell one group one way."
+    return [
+        notice(
+            "groups", f"groups differ only in case: {listing(sorted(same))}", remedy, source.name
+        )
+        for same in spellings.values()
+        if len(same) > 1
+    ]

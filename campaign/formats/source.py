@@ -1,0 +1,106 @@
+"""A user's file as UTF-8, however it was compressed and encoded."""
+
+import hashlib
+import io
+import os
+import sys
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import charset_normalizer
+from xopen import xopen
+
+from campaign.core.problems import InputError, refusal, suggestion
+
+STDIN = Path("-")
+SIZE_SETTING = "CAMPAIGN_MAX_FILE_MIB"
+MAX_FILE_MIB = 1024
+_CHUNK = 1 << 23
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes
+    sha256: str = ""
+    """Of the file as stored, where that was asked for."""
+
+    @property
+    def text(self) -> str:
+        return self.data.decode()
+
+    def refusal(
+        self, kind: str, cause: str, remedy: str = "", line: int | None = None
+    ) -> InputError:
+        return refusal(kind, cause, remedy, self.name, line)
+
+
+def read_source(path: Path, *, hashed: bool = False, max_mib: int | None = None) -> Source:
+    name = "standard input" if path == STDIN else str(path)
+    limit = _Limit(name, max_mib)
+    try:
+        with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
+            stored = limit.read(file)
+    except FileNotFoundError:
+        raise refusal("no-file", "there is no such file", missing_file_advice(path), name) from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise refusal(
+            "no-file", f"cannot be read: {cause}", "Name a readable file.", name
+        ) from None
+    try:
+        with xopen(io.BytesIO(stored), "rb", threads=0) as unpacked:
+            data = limit.read(unpacked)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # each codec has error types of its own
+        cause = f"the compressed data is damaged or cut short ({error})"
+        raise refusal("damaged", cause, "Copy or compress the file again.", name) from None
+    return Source(name, _utf8(data, name), hashlib.sha256(stored).hexdigest() if hashed else "")
+
+
+def _utf8(data: bytes, name: str) -> bytes:
+    # A sample of one byte leaves nothing to statistics: the first encoding that fits is taken.
+    match = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        remedy = "Unpack an archive, export a spreadsheet as CSV, or save the text as UTF-8."
+        raise refusal("binary", "this is not a text file", remedy, name)
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    # Files joined with `cat` have a byte order mark at each seam.
+    return text.replace("\ufeff", "").encode()
+
+
+class _Limit:
+    def __init__(self, name: str, fixed_mib: int | None) -> None:
+        setting = os.environ.get(SIZE_SETTING, "")
+        self.name = name
+        self.mib = fixed_mib or (int(setting) if setting.isdecimal() else MAX_FILE_MIB)
+        self.remedy = "Is it the right file?" if fixed_mib else f"Set {SIZE_SETTING} to raise it."
+
+    def read(self, file: IO[bytes]) -> bytes:
+        chunks, size = [], 0
+        while chunk := file.read(_CHUNK):
+            chunks.append(chunk)
+            size += len(chunk)
+            if size > self.mib << 20:
+                cause = f"holds more than the limit of {self.mib:,} MiB"
+                raise refusal("too-large", cause, self.remedy, self.name)
+        return b"".join(chunks)
+
+
+def missing_file_advice(path: Path) -> str:
+    try:
+        names = [sibling.name for sibling in path.parent.iterdir()]
+    except OSError:
+        return f"The folder {path.parent} does not exist."
+    return suggestion(path.name, names, otherwise="Check the path.")

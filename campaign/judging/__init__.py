@@ -1,0 +1,1 @@
+"""Assessors, and what their work costs."""

@@ -1,0 +1,1 @@
+"""Runs that nobody had to submit."""

@@ -1,0 +1,127 @@
+"""Scoring run files against a qrels file. Each run is scored as it is read, and then let go."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from campaign.core.arrays import Floats, Mask
+from campaign.core.choices import Compat, Invalid, Order
+from campaign.core.matches import Matches
+from campaign.core.problems import Problem, counted, listing, notice, raise_errors
+from campaign.core.qrels import Qrels
+from campaign.core.runs import Run
+from campaign.core.scores import Scores
+from campaign.core.workers import Workers
+from campaign.formats.qrels import parse_qrels
+from campaign.formats.runs import RunRules
+from campaign.formats.source import read_source
+from campaign.formats.submissions import Intake, read_submissions
+from campaign.scoring.counting import Lanes, lanes_for
+from campaign.scoring.curves import Curves
+from campaign.scoring.labels import Labels
+from campaign.scoring.registry import Measure
+from campaign.scoring.scorer import Block, Conventions, collect
+
+Kept = TypeVar("Kept")
+
+
+@dataclass(frozen=True)
+class EvalOptions:
+    conventions: Conventions = field(default_factory=Conventions)
+    grade_map: Mapping[int, int] = field(default_factory=dict)
+    top: int | None = None
+    """Keep this many documents a topic."""
+    all_topics: bool = False
+    """Score a missing topic 0 even under `compat`, as trec_eval's `-c` does."""
+    invalid: Invalid = Invalid.FAIL
+    order: Order = Order.SCORE
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    scores: Scores
+    measures: Sequence[Measure]
+    qrels: Qrels
+    answered: Mask
+    """(runs, topics): whether the run has the topic."""
+    notices: list[Problem]
+
+
+def evaluate_files(
+    qrels_file: Path,
+    run_files: Sequence[Path],
+    measures: Sequence[Measure],
+    options: EvalOptions,
+    workers: Workers,
+) -> Evaluation:
+    qrels, notices = parse_qrels(read_source(qrels_file), options.grade_map)
+    conventions, labels = options.conventions, Labels(qrels)
+    lanes = {count: Lanes([labels], count) for count in (2, 4)}
+
+    def score(matches: Matches) -> tuple[Floats, Mask]:
+        lane = lanes[lanes_for(int(matches.length.max()))]
+        return Block(matches).score(lane, measures, conventions)[0], matches.length > 0
+
+    names, kept, problems = _each_run(qrels, run_files, options, score, workers)
+    by_topic = np.concatenate([values for values, _ in kept], axis=1)
+    answered = np.concatenate([has for _, has in kept])
+    if conventions.compat and not options.all_topics:
+        problems = [_under_compat(problem, conventions.compat) for problem in problems]
+        raise_errors(problems)
+        by_topic[:, ~answered] = np.nan
+    notices += [*label_notices(qrels, conventions.threshold, measures), *problems]
+    return Evaluation(
+        collect(measures, names, qrels.topics, by_topic), measures, qrels, answered, notices
+    )
+
+
+def curves_of_files(
+    qrels_file: Path, run_files: Sequence[Path], options: EvalOptions, workers: Workers
+) -> tuple[dict[str, Curves], list[Problem]]:
+    qrels, notices = parse_qrels(read_source(qrels_file), options.grade_map)
+    labels = Labels(qrels)
+    names, curves, problems = _each_run(
+        qrels, run_files, options, lambda m: Curves.of(m, labels, options.conventions), workers
+    )
+    return dict(zip(names, curves, strict=True)), notices + problems
+
+
+def label_notices(qrels: Qrels, threshold: int, measures: Sequence[Measure]) -> Iterator[Problem]:
+    relevant = qrels.pairs.per_topic(qrels.grade >= threshold)
+    if barren := [topic for topic, count in zip(qrels.topics, relevant, strict=True) if not count]:
+        cause = f"no relevant document in {counted(len(barren), 'topic')}: {listing(barren)}"
+        yield notice("no-relevant", cause, "They score 0 and count in the mean, as in trec_eval.")
+    one_sided = np.count_nonzero((qrels.pairs.per_topic(qrels.judged) == relevant) & (relevant > 0))
+    if one_sided and any("bpref" in measure.definition.name for measure in measures):
+        cause = f"no non-relevant judgment in {counted(int(one_sided), 'topic')}"
+        yield notice("no-nonrelevant", cause, "Without one, bpref is the same as recall.")
+
+
+def _each_run(
+    qrels: Qrels,
+    files: Sequence[Path],
+    options: EvalOptions,
+    keep: Callable[[Matches], Kept],
+    workers: Workers,
+) -> tuple[tuple[str, ...], list[Kept], list[Problem]]:
+    def matched(run: Run) -> Kept:
+        return keep(Matches.of(run.top(options.top) if options.top else run, qrels.pairs))
+
+    rules = RunRules(options.invalid, options.order, options.conventions.compat is Compat.V9)
+    submissions = read_submissions(Intake(files, rules, topics=qrels.topics), matched, workers)
+    accepted = submissions.accepted()
+    names = tuple(each.entrant.name for each, _ in accepted)
+    return names, [kept for _, kept in accepted], submissions.problems
+
+
+def _under_compat(problem: Problem, compat: Compat) -> Problem:
+    if problem.kind != "missing-topics":
+        return problem
+    if compat is Compat.V9:
+        return replace(
+            problem, remedy="trec_eval 9 leaves them out of the mean; `-c` scores them 0."
+        )
+    return replace(problem, remedy="trec_eval 10 stops here; `-c` scores them 0.", severity="error")

@@ -1,0 +1,184 @@
+"""Everything that a track reads or generates before any pooling."""
+
+import os
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from campaign.config.document import Location
+from campaign.config.loading import Config
+from campaign.config.models import Track
+from campaign.core.choices import Compat
+from campaign.core.problems import InputError, Problem, counted, listing, notice, quoted
+from campaign.core.qrels import Qrels
+from campaign.core.runs import RunSet
+from campaign.core.topics import Topic, match_topics, sorted_topics, unmatched_topics
+from campaign.core.workers import Workers
+from campaign.formats.finding import find_files
+from campaign.formats.qrels import parse_qrels
+from campaign.formats.run_table import parse_run_table
+from campaign.formats.runs import RunRules
+from campaign.formats.source import Source, read_source
+from campaign.formats.submissions import Intake, read_submissions
+from campaign.formats.topics import parse_topics
+from campaign.participants.field import MAX_ENTRIES, Synthetic
+from campaign.participants.synthetic import generate
+
+# If the topic file lacks more of the judged topics than this, the two are numbered differently.
+_MOST_UNDESCRIBED = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class TrackInputs:
+    runs: RunSet
+    labels: Qrels
+    """The truth, or the recorded judgments."""
+    titles: dict[str, str]
+    notices: list[Problem]
+    hashes: dict[Path, str]
+
+
+@dataclass(eq=False)
+class TrackReader:
+    config: Config
+    index: int
+    notices: list[Problem] = field(default_factory=list)
+    hashes: dict[Path, str] = field(default_factory=dict)
+
+    @property
+    def track(self) -> Track:
+        return self.config.campaign.tracks[self.index]
+
+    def read(self, workers: Workers) -> TrackInputs:
+        topics = self.topics()
+        if self.track.runs.synthetic:
+            runs, labels = self._generate(self.track.runs.synthetic, topics, workers)
+        else:
+            labels = self.labels(topics)
+            intake = replace(self.intake(labels.topics), hashed=True)
+            submissions = read_submissions(intake, lambda run: run, workers)
+            accepted = submissions.accepted()
+            self.notices += submissions.problems
+            self.hashes |= {each.path: each.sha256 for each in submissions.all}
+            entrants = tuple(each.entrant for each, _ in accepted)
+            runs = RunSet(labels.topics, entrants, tuple(run for _, run in accepted))
+        found = zip(runs.topics, match_topics(runs.topics, [t.id for t in topics]), strict=True)
+        titles = {topic: topics[at].title for topic, at in found if at >= 0}
+        return TrackInputs(runs, labels, titles, self.notices, self.hashes)
+
+    def topics(self) -> list[Topic]:
+        written = self.track.topics
+        if written is None:
+            return []
+        if re.search(r"[\n<]", written.strip()):
+            lines, at = self.config.document.lines, self._at("topics")
+            line = lines.get((*at, "text")) or lines.get(at, 1)
+            source = Source(self.config.document.name, b"\n" * (line - 1) + written.encode())
+        else:
+            source = self._source(written.strip(), "topics")
+        topics = parse_topics(source)
+        if self.track.numbering.topics == "position":
+            return [replace(topic, id=str(number)) for number, topic in enumerate(topics, 1)]
+        return topics
+
+    def labels(self, topics: list[Topic]) -> Qrels:
+        judging = self.track.judging
+        key, written = ("truth", judging.truth) if judging.truth else ("recorded", judging.recorded)
+        if written is None:
+            remedy = "Give `truth: FILE` to simulate judging, or `recorded: FILE`."
+            raise self._refusal("there is no source of judgments", remedy, "judging")
+        source = self._source(written, "judging", key)
+        labels, notices = parse_qrels(source, self.track.relevance.map)
+        self.notices += notices
+        if not labels.judged.any():
+            raise source.refusal("no-judgments", "no pair is judged", "Is it the right file?")
+        nonrelevant = labels.judged & (labels.grade < self.track.relevance.threshold)
+        if judging.truth and judging.complete is None and not nonrelevant.any():
+            remedy = (
+                "Set `complete: true` if all other pairs are non-relevant, or `complete: false`."
+            )
+            raise self._refusal("the file has no non-relevant label", remedy, "judging", key)
+        labels = labels.for_topics(self._included(labels.judged_topics))
+        if topics:
+            self._compare(labels.topics, topics)
+        return replace(labels, complete=bool(judging.complete))
+
+    def intake(self, topics: tuple[str, ...] | None) -> Intake:
+        settings = self.track.runs
+        table = None
+        if settings.table:
+            source = self._source(settings.table, "runs", "table")
+            table = parse_run_table(source, Path(source.name).parent)
+        others = {os.path.realpath(path) for path in (*self.hashes, self.config.file)}
+        files = []
+        for number, pattern in enumerate(settings.files):
+            if not (found := find_files(self.config.expand(pattern), self.config.folder)):
+                remedy = "Paths are relative to the config file."
+                raise self._refusal(
+                    f"no file matches {quoted(pattern)}", remedy, "runs", "files", number
+                )
+            files += [path for path in found if os.path.realpath(path) not in others]
+        if not files and not (table and table.rows[0].file):
+            remedy = "Give `files`, or a `file` column in the table."
+            raise self._refusal("no run file is named", remedy, "runs")
+        rules = RunRules(
+            settings.invalid,
+            settings.order,
+            self.track.compat is Compat.V9,
+            settings.max_documents,
+            settings.id_pattern,
+        )
+        return Intake(files, rules, table, topics, tuple(self.track.exclude_topics))
+
+    def _generate(
+        self, field: Synthetic, topics: list[Topic], workers: Workers
+    ) -> tuple[RunSet, Qrels]:
+        ids = [topic.id for topic in topics] or [str(n) for n in range(1, field.topics + 1)]
+        if topics and "topics" in field.model_fields_set and field.topics != len(topics):
+            cause = f"{field.topics} topics are asked for, but the track has {len(topics)}"
+            raise self._refusal(cause, "Remove this key.", "runs", "synthetic", "topics")
+        if len(ids) * (field.runs * field.length + field.relevant) > MAX_ENTRIES:
+            cause = f"topics × runs × length is over the limit of {MAX_ENTRIES:,}"
+            raise self._refusal(cause, "Lower one of them.", "runs", "synthetic")
+        ids_kept = self._included(sorted_topics(ids))
+        runs, truth = generate(field, ids_kept, self.config.campaign.seed, workers)
+        return runs, truth.mapped(self.track.relevance.map)
+
+    def _included(self, topics: tuple[str, ...]) -> tuple[str, ...]:
+        excluded = self.track.exclude_topics
+        if unknown := unmatched_topics(excluded, topics):
+            cause = f"`exclude_topics` names {listing(unknown)}, which the track does not judge"
+            self.notices.append(notice("exclusion", cause, "Check the ids.", str(self.config.file)))
+        if not (kept := tuple(unmatched_topics(topics, excluded))):
+            raise self._refusal("no topic is left", "Exclude fewer.", "exclude_topics")
+        return kept
+
+    def _compare(self, judged: tuple[str, ...], topics: list[Topic]) -> None:
+        described = [topic.id for topic in topics]
+        if lacking := unmatched_topics(judged, described):
+            cause = (
+                f"the topics lack {len(lacking)} of the {len(judged)} judged: {listing(lacking)}"
+            )
+            if len(lacking) > max(_MOST_UNDESCRIBED * len(judged), len(judged) > 1):
+                remedy = (
+                    "If the qrels number topics by position, set `numbering: {topics: position}`. "
+                    "Otherwise check the file, or list them in `exclude_topics`."
+                )
+                raise self._refusal(cause, remedy, "topics")
+            self.notices.append(notice("undescribed", cause, "They are still scored."))
+        idle = unmatched_topics(unmatched_topics(described, judged), self.track.exclude_topics)
+        if idle:
+            cause = f"no judgments for {counted(len(idle), 'topic')}: {listing(idle)}"
+            self.notices.append(notice("unjudged-topics", cause, "They are not pooled or scored."))
+
+    def _source(self, written: str, *keys: str) -> Source:
+        path = self.config.existing(written, self._at(*keys))
+        source = read_source(path, hashed=True)
+        self.hashes[path] = source.sha256
+        return source
+
+    def _at(self, *keys: str | int) -> Location:
+        return ("tracks", self.index, *keys)
+
+    def _refusal(self, cause: str, remedy: str, *keys: str | int) -> InputError:
+        return self.config.document.refusal(self._at(*keys), cause, remedy)

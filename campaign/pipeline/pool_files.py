@@ -1,0 +1,20 @@
+"""The pool of some run files, with no config and no judgments."""
+
+from campaign.core.pool import Pool
+from campaign.core.problems import Problem
+from campaign.core.runs import RunSet
+from campaign.core.topics import merged_topics
+from campaign.core.workers import Workers
+from campaign.formats.submissions import Intake, read_submissions
+from campaign.pooling.depth import contributors, depth_pool
+
+
+def pool_files(
+    intake: Intake, depth: int, runs_per_group: int | None, workers: Workers
+) -> tuple[Pool, list[Problem]]:
+    submissions = read_submissions(intake, lambda run: run.top(depth), workers)
+    accepted = submissions.accepted()
+    topics = merged_topics(run.topics for _, run in accepted)
+    entrants = tuple(each.entrant for each, _ in accepted)
+    runs = RunSet(topics, entrants, tuple(run.for_topics(topics) for _, run in accepted))
+    return depth_pool(runs, contributors(entrants, runs_per_group), depth), submissions.problems

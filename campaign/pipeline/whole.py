@@ -1,0 +1,28 @@
+"""A whole campaign."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from campaign.config.loading import Config
+from campaign.core.problems import Problem
+from campaign.core.workers import Workers
+from campaign.pipeline.inputs import TrackReader
+from campaign.pipeline.result import CampaignResult
+from campaign.pipeline.track import run_track
+
+
+def run_campaign(config: Config, workers: Workers) -> CampaignResult:
+    tracks = []
+    hashes: dict[Path, str] = {}
+    for index, track in enumerate(config.campaign.tracks):
+        inputs = TrackReader(config, index).read(workers)
+        hashes |= inputs.hashes
+        inputs = replace(inputs, notices=[_from_config(each, config) for each in inputs.notices])
+        tracks.append(run_track(track, inputs, config.campaign.seed, workers))
+    return CampaignResult(config, tracks, hashes)
+
+
+def _from_config(problem: Problem, config: Config) -> Problem:
+    """A report names files as its config does, wherever the command was typed."""
+    return replace(problem, file=problem.file and os.path.relpath(problem.file, config.folder))

@@ -1,0 +1,44 @@
+"""A report as plain text in blocks, which each format escapes in its own way."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1
+    """The leading columns that hold words. The rest hold numbers."""
+
+
+Block = Heading | Paragraph | Bullets | Table
+
+
+def printable(text: str) -> str:
+    """Control characters from a user's file must not steer a terminal or break a table."""
+    return _CONTROL.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def decimal(value: float | None, places: int = 4, sign: str = "") -> str:
+    return "–" if value is None or math.isnan(value) else f"{value:{sign},.{places}f}"

@@ -1,0 +1,1 @@
+"""Measures, and the comparison of the rankings of runs that they give."""

@@ -1,0 +1,115 @@
+"""What a measure is, and the registry that names, help and the reference page come from."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from campaign.core.arrays import Floats, Ints
+
+Formula = TypeVar("Formula", bound=Callable[..., Floats])
+Total = Literal["mean", "sum", "geometric mean"]
+
+_GEOMETRIC_FLOOR = 1e-5
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    formula: Callable[..., Floats]
+    """From Hits, and keyword parameters, to (runs, topics)."""
+    name: str
+    aliases: Mapping[str, Mapping[str, object]]
+    """Other names, with any parameters that they imply."""
+    at: str | None
+    """The parameter that `@x` sets."""
+    series: str | None
+    """trec_eval's name for this measure at several values of `at`, as in `map_cut.5,10`."""
+    defaults: tuple[float, ...]
+    """The values that the series name stands for alone."""
+    needs_at: bool
+    dotted: Callable[[str], Mapping[str, object]] | None
+    """Reads trec_eval's parameters, the `4` of `set_F.4`."""
+    total: Total
+    estimates: str | None
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(inspect.signature(self.formula).parameters)[1:]
+
+    @property
+    def summary(self) -> str:
+        return " ".join((self.formula.__doc__ or "").split())
+
+
+DEFINITIONS: list[Definition] = []
+
+
+def measure(
+    name: str,
+    *aliases: str,
+    implied: Mapping[str, Mapping[str, object]] = {},
+    at: str | None = "cutoff",
+    series: str | None = None,
+    defaults: tuple[float, ...] = (),
+    needs_at: bool = False,
+    dotted: Callable[[str], Mapping[str, object]] | None = None,
+    total: Total = "mean",
+    estimates: str | None = None,
+) -> Callable[[Formula], Formula]:
+    """Register a formula. Its docstring is its entry in the reference."""
+
+    def register(formula: Formula) -> Formula:
+        names: dict[str, Mapping[str, object]] = {alias: {} for alias in aliases}
+        names.update(implied)
+        DEFINITIONS.append(
+            Definition(
+                formula, name, names, at, series, defaults, needs_at, dotted, total, estimates
+            )
+        )
+        return formula
+
+    return register
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """A definition with its parameters, under the name that the user gave it."""
+
+    name: str
+    definition: Definition
+    cutoff: int | None = None
+    threshold: int | None = None
+    """None follows the track."""
+    condensed: bool = False
+    arguments: Mapping[str, object] = field(default_factory=dict)
+    trec_name: str | None = None
+    """As trec_eval prints it, if it was named in trec_eval's way."""
+
+    def is_plain(self, name: str) -> bool:
+        """Whether this is the measure `name` with no parameters, however it was spelt."""
+        changed = self.cutoff or self.threshold or self.condensed or self.arguments
+        return self.definition.name == name and not changed
+
+    def overall(self, by_topic: Floats) -> Floats:
+        """Over the last axis, leaving out NaN, and adding in order as trec_eval does."""
+        total = np.nancumsum(self._additive(by_topic), axis=-1)[..., -1]
+        return self._from_total(total, np.count_nonzero(~np.isnan(by_topic), axis=-1))
+
+    def resampled(self, by_topic: Floats, draws: Floats) -> Floats:
+        """(samples, runs), where `draws` counts each topic in each sample."""
+        return self._from_total(draws @ self._additive(by_topic).T, draws.shape[1])
+
+    def _additive(self, by_topic: Floats) -> Floats:
+        if self.definition.total == "geometric mean":
+            return np.log(np.maximum(by_topic, _GEOMETRIC_FLOOR))
+        return by_topic
+
+    def _from_total(self, total: Floats, topics: Ints | int) -> Floats:
+        if self.definition.total == "sum":
+            return total
+        return (
+            np.exp(total / topics) if self.definition.total == "geometric mean" else total / topics
+        )

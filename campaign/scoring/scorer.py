@@ -1,0 +1,122 @@
+"""Scoring runs under any number of views of one table of pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from campaign.core.arrays import Floats
+from campaign.core.choices import Compat
+from campaign.core.matches import Matches
+from campaign.core.pairs import Pairs
+from campaign.core.qrels import Qrels
+from campaign.core.runs import RunSet
+from campaign.core.scores import Scores
+from campaign.core.workers import SERIAL, Workers
+from campaign.scoring.counting import Lanes, Tally, lanes_for
+from campaign.scoring.hits import Hits
+from campaign.scoring.labels import Gains, Labels
+from campaign.scoring.registry import Measure
+
+# Matches counted at a time: enough to hide NumPy's overhead, few enough to stay in cache.
+_BLOCK = 400_000
+
+
+@dataclass(frozen=True)
+class Conventions:
+    threshold: int = 1
+    """The lowest relevant grade."""
+    gains: Gains = field(default_factory=Gains)
+    compat: Compat | None = None
+    condensed: bool = False
+    """Score every measure on the judged documents only."""
+
+
+class Block:
+    """The matches of a few runs, with their top k at hand for measures that look no deeper."""
+
+    def __init__(self, matches: Matches) -> None:
+        self.matches = matches
+        self._tops: dict[int | None, Matches] = {None: matches}
+
+    def top(self, depth: int | None) -> Matches:
+        if depth not in self._tops:
+            self._tops[depth] = self.matches.where(self.matches.rank <= np.int64(depth or 0))
+        return self._tops[depth]
+
+    def score(self, lanes: Lanes, measures: Sequence[Measure], conventions: Conventions) -> Floats:
+        """(views, measures, runs, topics)."""
+
+        @cache
+        def tally(depth: int | None, grade: int) -> Tally:
+            return Tally(self.top(depth), lanes, grade)
+
+        values = np.empty((len(lanes.views), len(measures), *self.matches.length.shape))
+        for lane, labels in enumerate(lanes.views):
+            shared: dict[tuple[int, int | None, bool], Hits] = {}
+            for index, measure in enumerate(measures):
+                condensed = measure.condensed or conventions.condensed
+                key = (measure.threshold or conventions.threshold, measure.cutoff, condensed)
+                if key not in shared:
+                    tally_for = partial(tally, None if condensed else measure.cutoff)
+                    shared[key] = Hits(
+                        self.matches, tally_for, labels, lane, *key, conventions.compat
+                    )
+                arguments = dict(measure.arguments)
+                if "gains" in measure.definition.parameters:
+                    arguments.setdefault("gains", conventions.gains)
+                values[lane, index] = measure.definition.formula(shared[key], **arguments)
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """A RunSet joined with a table of pairs, ready to be scored under any qrels on that table."""
+
+    runs: RunSet
+    matches: Sequence[Matches]
+    """One a run."""
+    blocks: Sequence[Block]
+    conventions: Conventions
+    lanes: int
+    """How many views cost no more to count than one."""
+
+    @classmethod
+    def of(
+        cls, runs: RunSet, pairs: Pairs, conventions: Conventions, workers: Workers = SERIAL
+    ) -> Self:
+        matches = workers.map("Matching runs", lambda run: Matches.of(run, pairs), runs.runs)
+        block_of = np.cumsum([len(each.pair) + each.length.size for each in matches]) // _BLOCK
+        starts = [0, *(np.flatnonzero(np.diff(block_of)) + 1), len(matches)]
+        blocks = [Block(Matches.concat(matches[start:stop])) for start, stop in pairwise(starts)]
+        return cls(runs, matches, blocks, conventions, lanes_for(runs.longest))
+
+    def by_topic(self, views: Sequence[Qrels], measures: Sequence[Measure]) -> Floats:
+        """(views, measures, runs, topics)."""
+        parts = []
+        for start in range(0, len(views), self.lanes):
+            lanes = Lanes([Labels(view) for view in views[start : start + self.lanes]], self.lanes)
+            by_block = [block.score(lanes, measures, self.conventions) for block in self.blocks]
+            parts.append(np.concatenate(by_block, axis=2))
+        return np.concatenate(parts)
+
+    def scores(self, qrels: Qrels, measures: Sequence[Measure]) -> Scores:
+        by_topic = self.by_topic([qrels], measures)[0]
+        return collect(measures, self.runs.names, self.runs.topics, by_topic)
+
+
+def overall(measures: Sequence[Measure], topics: Sequence[str], by_topic: Floats) -> Floats:
+    """From (measures, runs, topics) to (measures, runs)."""
+    as_trec_eval_adds = sorted(range(len(topics)), key=topics.__getitem__)
+    rows = zip(measures, by_topic, strict=True)
+    return np.array([measure.overall(values[:, as_trec_eval_adds]) for measure, values in rows])
+
+
+def collect(
+    measures: Sequence[Measure], runs: tuple[str, ...], topics: tuple[str, ...], by_topic: Floats
+) -> Scores:
+    names = tuple(measure.name for measure in measures)
+    return Scores(names, runs, topics, by_topic, overall(measures, topics, by_topic))

@@ -1,0 +1,1 @@
+"""What becomes of the scores when judgments are fewer."""

@@ -1,0 +1,143 @@
+"""What the studies show. The report puts these into words."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Literal
+
+import numpy as np
+
+from campaign.scoring.registry import Measure
+from campaign.studies.results import Estimate, LeftOut, LevelSummary, StudyResults
+
+SAFE_TAU = 0.9
+FEW_TOPICS = 25
+FEW_RUNS = 10
+TOLERATED_MEAN_LOSS = 0.02
+"""Of their score, for left-out runs. TREC-8, the usual example of a reusable pool, has 0.008."""
+
+
+@dataclass(frozen=True)
+class SafeLevel:
+    """The cheapest level of a study from which τ stays at 0.9 or more."""
+
+    study: str
+    measure: str
+    verdict: Literal["established", "not established", "not reached", "no evidence"]
+    """Not established: only the fullest level passes. No evidence: no level can be used."""
+    level: LevelSummary | None
+    """That level; if there is none, the fullest that can be used."""
+    surely_from: str | None
+    """The level from which the interval's lower end stays there too."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    """bpref's τ less MAP's, averaged over a study's levels other than the final qrels."""
+
+    study: str
+    levels: tuple[str, ...]
+    lead: Estimate
+
+    @property
+    def winner(self) -> str | None:
+        return "bpref" if self.lead.low > 0 else "MAP" if self.lead.high < 0 else None
+
+
+@dataclass(frozen=True)
+class LeaveOutEffect:
+    measure: str
+    runs: int
+    change: Estimate
+    share_of_score: float
+    """The mean change, over the mean full score."""
+    rose: int
+    fell: int
+    worst: LeftOut
+    """The run whose score falls most."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    safe_levels: list[SafeLevel]
+    contests: list[Contest]
+    leave_out: list[LeaveOutEffect]
+    for_reusability: LeaveOutEffect | None
+    """MAP's, which published leave-out figures can be compared with."""
+
+
+def find(results: StudyResults, measures: Sequence[Measure]) -> Findings:
+    studies = list(dict.fromkeys(level.study for level in results.levels))
+    contests = (_contest(results, study, measures) for study in studies)
+    effects = {name: _effect(results, name) for name in results.left_out_change}
+    return Findings(
+        [_safe_level(results, study, m.name) for study in studies for m in measures],
+        [contest for contest in contests if contest],
+        list(effects.values()),
+        effects.get(_spelt("map", measures)),
+    )
+
+
+def _spelt(name: str, measures: Sequence[Measure]) -> str:
+    """The user's name for a measure, or nothing if the track lacks it."""
+    return next((measure.name for measure in measures if measure.is_plain(name)), "")
+
+
+def _usable(results: StudyResults, study: str, measure: str) -> list[LevelSummary]:
+    """Cheapest first."""
+    levels = sorted(results.levels_of(study, measure), key=lambda level: float(level.level))
+    return [level for level in levels if level.covered]
+
+
+def _safe_level(results: StudyResults, study: str, measure: str) -> SafeLevel:
+    levels = _usable(results, study, measure)
+    if all(np.isnan(level.tau_fullest.value) for level in levels):
+        return SafeLevel(study, measure, "no evidence", None, None)
+
+    def passing_from(tau: Callable[[Estimate], float]) -> LevelSummary | None:
+        failed = [at for at, level in enumerate(levels) if not tau(level.tau_fullest) >= SAFE_TAU]
+        return next(iter(levels[max(failed, default=-1) + 1 :]), None)
+
+    def only_fullest(level: LevelSummary) -> bool:
+        # Depths past the end of the runs repeat one pool, and count as one level.
+        is_last = level.judgments == levels[-1].judgments
+        return level.same_as_final if study == "reduction" else is_last
+
+    safe, sure = passing_from(lambda tau: tau.value), passing_from(lambda tau: tau.low)
+    if safe is None:
+        return SafeLevel(study, measure, "not reached", levels[-1], None)
+    if only_fullest(safe):
+        return SafeLevel(study, measure, "not established", safe, None)
+    surely_from = sure.level if sure and not only_fullest(sure) else None
+    return SafeLevel(study, measure, "established", safe, surely_from)
+
+
+def _contest(results: StudyResults, study: str, measures: Sequence[Measure]) -> Contest | None:
+    names = [_spelt("map", measures), _spelt("bpref", measures)]
+    if not all(names):
+        return None
+    pairs = [
+        (of_map, of_bpref)
+        for of_map, of_bpref in zip(*(_usable(results, study, n) for n in names), strict=True)
+        if not of_map.same_as_final
+        and not np.isnan(of_map.tau_fullest.value + of_bpref.tau_fullest.value)
+    ]
+    if not pairs:
+        return None
+    lead = fmean(b.tau_fullest.value - m.tau_fullest.value for m, b in pairs)
+    samples = np.mean([results.tau_samples[b] - results.tau_samples[m] for m, b in pairs], axis=0)
+    return Contest(study, tuple(level.level for level, _ in pairs), Estimate.of(lead, samples))
+
+
+def _effect(results: StudyResults, measure: str) -> LeaveOutEffect:
+    runs = [run for run in results.left_out if run.measure == measure]
+    change, full = results.left_out_change[measure], fmean(run.full for run in runs)
+    return LeaveOutEffect(
+        measure=measure,
+        runs=len(runs),
+        change=change,
+        share_of_score=change.value / abs(full) if full else 0.0,
+        rose=sum(run.left_out > run.full + 1e-12 for run in runs),
+        fell=sum(run.left_out < run.full - 1e-12 for run in runs),
+        worst=min(runs, key=lambda run: run.left_out - run.full),
+    )

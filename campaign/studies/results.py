@@ -1,0 +1,101 @@
+"""What a study measured."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from campaign.core.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 95% interval from resampling topics."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, value: float, samples: Floats, bound: float = np.inf) -> "Estimate":
+        """The samples' spread about their median, placed around the value and within ±`bound`.
+
+        Resampling adds noise to scores that already hold some, which pulls τ down. Plain
+        percentiles would often lie wholly below the value itself.
+        """
+        ordered = np.sort(samples[~np.isnan(samples)])
+        if not len(ordered):
+            return cls(float(value), np.nan, np.nan)
+        tail = int(0.025 * len(ordered))
+        ends = ordered[[tail, -1 - tail]] - ordered[len(ordered) // 2] + value
+        return cls(float(value), *np.clip(ends, -bound, bound).tolist())
+
+
+@dataclass(frozen=True)
+class StudyRow:
+    """One trial of one level, for one measure: a line of studies.csv."""
+
+    study: str
+    strategy: str | None
+    level: str
+    trial: int
+    measure: str
+    judgments: int
+    relevant: int
+    hours: float
+    cost: float | None
+    mean_score: float
+    tau: float
+    tau_map: float
+    tau_truth: float | None
+    tau_ap: float
+    max_drop: int
+
+
+@dataclass(frozen=True)
+class LevelSummary:
+    """One level for one measure, averaged over its trials."""
+
+    study: str
+    strategy: str | None
+    level: str
+    measure: str
+    trials: int
+    covered: bool
+    same_as_final: bool
+    judgments: float
+    relevant: float
+    hours: float
+    cost: float | None
+    mean_score: float
+    tau: float
+    tau_fullest: Estimate
+    """Against the fullest labels: all of the truth if there is one, else the final qrels."""
+    tau_ap: float
+    max_drop: int
+    """The worst of any trial."""
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A pooled run's score with and without its own group's, or its own, unique pairs."""
+
+    run: str
+    group: str
+    measure: str
+    full: float
+    left_out: float
+    rank_full: int
+    rank_left_out: int
+
+
+@dataclass(frozen=True, eq=False)
+class StudyResults:
+    rows: list[StudyRow]
+    levels: list[LevelSummary]
+    tau_samples: dict[LevelSummary, Floats]
+    left_out: list[LeftOut]
+    left_out_change: dict[str, Estimate]
+    """By measure: the mean of left-out less full score."""
+
+    def levels_of(self, study: str, measure: str) -> list[LevelSummary]:
+        return [each for each in self.levels if (each.study, each.measure) == (study, measure)]
