@@ -37,7 +37,7 @@ class Workload:
 
 def trec8_sized(folder: Path) -> Workload:
     """129 runs from 41 groups, 50 topics, 1,000 documents; two runs a group pooled to depth 100."""
-    field = Synthetic(runs=129, groups=41, noise=1.25)
+    field = Synthetic(runs=129, groups=41, noise=2.1, quality=2.2, difficulty=0.3, relevant=110)
     runs, truth = generate(field, tuple(map(str, range(401, 451))), 8, Workers())
     pooled = contributors(runs.entrants, runs_per_group=2)
     texts = (format_run(run, name) for run, name in zip(runs.runs, runs.names, strict=True))

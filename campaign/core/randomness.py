@@ -9,7 +9,8 @@ from campaign.core.arrays import Floats, Keys
 
 def mix(keys: Keys) -> Keys:
     """The SplitMix64 finaliser, a one-to-one scramble of 64 bits."""
-    keys = np.bitwise_xor(keys, keys >> 30)
+    keys = keys.copy()
+    keys ^= keys >> 30
     keys *= 0xBF58476D1CE4E5B9
     keys ^= keys >> 27
     keys *= 0x94D049BB133111EB

@@ -55,7 +55,7 @@ class Strings:
         return list(self._array.to_pylist())
 
     def take(self, rows: Ints) -> Self:
-        return type(self)(self._array.take(_to_arrow(rows)))
+        return type(self)(pc.call_function("array_take", [self._array, _to_arrow(rows)]))
 
     def equals(self, other: Self) -> Mask:
         return _to_mask(pc.equal(self._array, other._array))

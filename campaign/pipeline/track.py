@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from campaign.config.models import DepthStudy, Track
 from campaign.core.arrays import Mask
+from campaign.core.lazy import lazy
 from campaign.core.pool import Pool
 from campaign.core.problems import Problem, counted, listing, notice, refusal
 from campaign.core.qrels import Qrels
@@ -44,7 +44,7 @@ class Judged:
     final: Qrels
     recorded: bool
 
-    @cached_property
+    @lazy
     def paid(self) -> Mask:
         return self.final.judged if self.recorded else self.final.pooled
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from campaign.core.arrays import Floats, Ints, position_in_segment, reduce_segments
 from campaign.core.choices import Compat
+from campaign.core.lazy import lazy
 from campaign.core.matches import Matches
 from campaign.scoring.counting import Selector, Tally
 from campaign.scoring.labels import Labels
@@ -38,7 +38,7 @@ class Hits:
 
     # Each hit
 
-    @cached_property
+    @lazy
     def pair(self) -> Ints:
         return self._tally.pair.take(self._rows)
 
@@ -46,17 +46,17 @@ class Hits:
     def grade(self) -> Ints:
         return self.labels.qrels.grade.take(self.pair)
 
-    @cached_property
+    @lazy
     def rank(self) -> Floats:
         if self.condensed:
             return self.judged_above + 1
         return self._tally.rank.take(self._rows).astype(np.float64)
 
-    @cached_property
+    @lazy
     def relevant_above(self) -> Floats:
         return position_in_segment(self.offsets).astype(np.float64)
 
-    @cached_property
+    @lazy
     def judged_above(self) -> Floats:
         return self._all_judged_above[self._rows].astype(np.float64)
 
@@ -70,7 +70,7 @@ class Hits:
             return self.judged_above
         return self.count_above("pooled", lambda view: view.qrels.pooled)
 
-    @cached_property
+    @lazy
     def precision(self) -> Floats:
         return (self.relevant_above + 1) / self.rank
 
@@ -90,11 +90,11 @@ class Hits:
 
     # Each ranking: (runs, topics)
 
-    @cached_property
+    @lazy
     def offsets(self) -> Ints:
         return np.searchsorted(self._rows, self._tally.offsets)
 
-    @cached_property
+    @lazy
     def count(self) -> Ints:
         return np.diff(self.offsets).reshape(self.matches.length.shape)
 
@@ -106,7 +106,7 @@ class Hits:
     def max(self, values: Floats) -> Floats:
         return reduce_segments(np.maximum, values, self.offsets).reshape(self.count.shape)
 
-    @cached_property
+    @lazy
     def retrieved(self) -> Ints:
         length = self.matches.length
         if self.condensed and not self.labels.qrels.complete:
@@ -131,11 +131,11 @@ class Hits:
     def nonrelevant(self) -> Floats:
         return self.labels.below(self.threshold)
 
-    @cached_property
+    @lazy
     def _tally(self) -> Tally:
         return self.tally_for(self.threshold)
 
-    @cached_property
+    @lazy
     def _rows(self) -> Ints:
         """Which of the tally's matches are hits under this view."""
         hit = (self.labels.qrels.grade >= self.threshold).take(self._tally.pair)
@@ -150,6 +150,6 @@ class Hits:
             return self._tally.rank - 1
         return self._tally.above("judged", lambda view: view.qrels.judged, self.lane)
 
-    @cached_property
+    @lazy
     def _ranking(self) -> Ints:
         return np.repeat(np.arange(self.count.size), self.count.ravel())

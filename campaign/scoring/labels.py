@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, offsets_of, position_in_segment, ratio
+from campaign.core.lazy import lazy
 from campaign.core.qrels import Qrels
 
 Value = TypeVar("Value")
@@ -85,24 +85,24 @@ class Labels:
 
         return self.once(("ideal dcg", gains, cutoff, inferred), compute)
 
-    @cached_property
+    @lazy
     def stratum(self) -> Ints:
         """(pairs,): qrels without strata are one stratum."""
         stratum = self.qrels.stratum
         return np.zeros(len(self.qrels.grade), np.int32) if stratum is None else stratum
 
-    @cached_property
+    @lazy
     def strata(self) -> list[int]:
         return list(np.flatnonzero(np.bincount(self.stratum[self.qrels.pooled])).tolist())
 
-    @cached_property
+    @lazy
     def expansion(self) -> Floats:
         """(pairs,): the members of the pair's stratum over its judged members, in that topic."""
         cell = self.stratum.astype(np.int64) * self.topic_count + self.qrels.pairs.topic
         members, judged = np.bincount(cell, self.qrels.pooled), np.bincount(cell, self.qrels.judged)
         return ratio(members, judged).take(cell)
 
-    @cached_property
+    @lazy
     def inverse_probability(self) -> Floats:
         """(pairs,): from the file where it gives probabilities, else from the strata."""
         probability = self.qrels.probability

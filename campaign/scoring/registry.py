@@ -3,12 +3,12 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, TypeVar
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints
+from campaign.core.lazy import lazy
 
 Formula = TypeVar("Formula", bound=Callable[..., Floats])
 Total = Literal["mean", "sum", "geometric mean"]
@@ -35,7 +35,7 @@ class Definition:
     total: Total
     estimates: str | None
 
-    @cached_property
+    @lazy
     def parameters(self) -> tuple[str, ...]:
         return tuple(inspect.signature(self.formula).parameters)[1:]
 

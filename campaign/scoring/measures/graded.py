@@ -46,7 +46,7 @@ def rank_biased_precision(
     come from, p is 0.9 for `rbp` and 0.8 for `RBP`.
     """
     if rel is not None:
-        return (1 - p) * hits.sum(p ** (hits.rank - 1))
+        return hits.sum((1 - p) * np.power(p, hits.rank - 1))
     hits = hits.at_least(gains.lowest_grade)
     highest = np.maximum(hits.labels.highest_gain(gains), 1)
     return ratio((1 - p) * hits.sum(gains.of(hits.grade) * p ** (hits.rank - 1)), highest)
@@ -55,4 +55,5 @@ def rank_biased_precision(
 @measure("rbp_resid", implied={"RBP_resid": {"p": 0.8}}, dotted=assignments)
 def rank_biased_residual(hits: Hits, p: float = 0.9) -> Floats:
     """The most that RBP could still gain, from unjudged documents and the ranks after the last."""
-    return np.maximum(hits.unjudged(lambda rank: 1 - p**rank), 0) + p**hits.retrieved
+    tail: Floats = np.power(p, hits.retrieved)
+    return tail + hits.unjudged(lambda rank: 1 - p**rank).clip(0)

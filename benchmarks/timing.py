@@ -1,0 +1,39 @@
+"""Times whole processes."""
+
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from statistics import median
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    mebibytes: float
+    output: str
+
+
+def timed(command: list, repeats: int = 5) -> Timing:
+    """The median time and the highest peak memory."""
+    seconds, peaks = [], []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        )
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds.append(time.perf_counter() - start)
+        peaks.append(usage.ru_maxrss / 1024)
+        if status:
+            raise SystemExit(f"failed: {' '.join(map(str, command))[:300]}")
+    return Timing(median(seconds), max(peaks), output)
+
+
+def row(task: str, peer_name: str, peer: Timing, ours: Timing) -> None:
+    print(
+        f"| {task} | {peer_name} | {peer.seconds:.2f} s | {ours.seconds:.2f} s "
+        f"| {peer.seconds / ours.seconds:.1f}× | {ours.mebibytes:.0f} MiB |",
+        flush=True,
+    )
