@@ -19,6 +19,7 @@ from campaign.formats.source import Source
 MAX_LINE_BYTES = 1 << 16
 _BLOCK_BYTES = 1 << 22
 _SAMPLE_LINES = 50
+_TITLE_LINES = 5
 _CONTENT_LINE = re.compile(rb"^[\x00-\x09\x0b-\x20]*+[^\x00-\x20#].*", re.MULTILINE)
 _FIELD = re.compile(r"[^\x00-\x20]+")
 # What follows the topic id shows how a spreadsheet or a data frame wrote the file.
@@ -81,9 +82,9 @@ class ColumnFile:
         lines = [(number, _FIELD.findall(text.decode())) for number, text in head]
         self.header: list[str] = []
         self._header_line = 0
-        if lines and _is_header(lines[0][1]):
-            self._header_line, names = lines.pop(0)
-            self.header = [plain_name(name) for name in names]
+        if (at := _header_position([fields for _, fields in lines])) is not None:
+            self._header_line, self.header = lines[at][0], list(map(plain_name, lines[at][1]))
+            del lines[: at + 1]
         if not lines:
             raise source.refusal("empty", "the file has no data lines", "Is it the right file?")
         self.sample = [fields for _, fields in lines]
@@ -176,10 +177,19 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def _is_header(fields: Sequence[str]) -> bool:
-    return len(fields) > 1 and not any(
-        re.search(r"\d", field) for field in fields if field.upper() != "Q0"
-    )
+def _header_position(lines: Sequence[Sequence[str]]) -> int | None:
+    """A row that names the topic and document columns, under any title; or a top row of words."""
+
+    def wordy(fields: Sequence[str]) -> bool:
+        return not any(re.search(r"\d", field) for field in fields if field.upper() != "Q0")
+
+    for at, fields in enumerate(lines[:_TITLE_LINES]):
+        names = set(map(plain_name, fields))
+        if wordy(fields) and names & set(TOPIC_NAMES) and names & set(DOC_NAMES):
+            return at
+        if len(fields) == len(lines[-1]) and not wordy(fields):
+            break
+    return 0 if lines and len(lines[0]) > 1 and wordy(lines[0]) else None
 
 
 def _edges_by_line(edges: Ints, ends: Ints, usual_width: int) -> tuple[Ints, Ints]:

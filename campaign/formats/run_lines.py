@@ -7,6 +7,7 @@ import numpy as np
 from campaign.core.arrays import Floats, Mask
 from campaign.core.choices import Order
 from campaign.core.problems import Problem, counted, quoted
+from campaign.core.strings import Strings
 from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES, ColumnFile, Rows
 from campaign.formats.nested_json import is_json, nested_rows
 from campaign.formats.source import Source
@@ -75,8 +76,11 @@ def _layout(file: ColumnFile) -> tuple[dict[str, int], str, bool]:
 
 def _overfull(file: ColumnFile, rows: Rows) -> list[tuple[Mask, str, str]]:
     """Extra fields are ignored, as trec_eval does, unless they show that a line is garbled."""
-    shifted = (rows.width > 6) & np.isnan(rows["rank"].numbers())
-    found = [(shifted, "the rank is not a number", "Does a document id hold a space?")]
+    usual_tag = max(tags := [f[5] for f in file.sample if len(f) > 5] or [""], key=tags.count)
+    odd_tag = ~rows["tag"].equals(Strings.of([usual_tag]).take(np.zeros(len(rows), np.int64)))
+    score_as_tag = odd_tag & ~np.isnan(rows["tag"].numbers())
+    shifted = (rows.width > 6) & (np.isnan(rows["rank"].numbers()) | score_as_tag)
+    found = [(shifted, "the fields have shifted to the right", "Does a document id hold a space?")]
     if rows.width.max() >= 11:
         extra = file.split({"second": 1, "seventh": 6, "eighth": 7})
         again = extra["second"].equals(extra["seventh"]) | extra["second"].equals(extra["eighth"])

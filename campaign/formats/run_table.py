@@ -1,13 +1,15 @@
 """The run table: which files, groups and runs a track has, as a spreadsheet saves it."""
 
 import csv
+import difflib
 import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from campaign.core.problems import Problem, listing, notice, quoted, raise_errors, suggestion
+from campaign.core.problems import Problem, listing, notice, quoted, raise_errors
 from campaign.core.runs import Entrant
+from campaign.core.strings import Strings
 from campaign.formats.columns import plain_name
 from campaign.formats.source import Source
 
@@ -50,16 +52,16 @@ def parse_run_table(source: Source, folder: Path) -> RunTable:
         pooled = _ANSWERS.get(cell["pooled"].lower())
         if cell["pooled"] and pooled is None:
             complain(line, f"`pooled` is {quoted(cell['pooled'])}", "Write yes or no.")
-        priority = cell["priority"].removesuffix(".0")
-        if priority and not (priority.isdecimal() and len(priority) < 10):
-            complain(line, f"`priority` is {quoted(priority)}", "Write 1, 2, 3 and so on.")
-            priority = ""
+        priority = Strings.of([cell["priority"]]).numbers()[0]
+        whole = 0 <= priority < 1e9 and priority.is_integer()
+        if cell["priority"] and not whole:
+            complain(line, f"`priority` is {quoted(cell['priority'])}", "Write 1, 2, 3 and so on.")
         entrant = Entrant(
             cell["run"],
             cell["group"] or None,
             cell["type"] or None,
             pooled,
-            int(priority) if priority else None,
+            int(priority) if whole else None,
         )
         file = folder / cell["file"].replace("\\", "/") if cell["file"] else None
         rows.append(TableRow(line, file, entrant))
@@ -101,10 +103,15 @@ def _header_problems(source: Source, line: int, header: list[str]) -> Iterator[P
         if header.count(column) > 1:
             yield Problem("table", f"two columns are `{column}`", "Keep one.", source.name, [line])
     absent = [column for column in COLUMNS if column not in header]
-    for column in header:
-        if column and column not in COLUMNS and absent:
-            remedy = suggestion(column, absent, f"Those read are: {', '.join(COLUMNS)}.")
+    for column in filter(None, header):
+        if column in COLUMNS or not absent:
+            continue
+        if meant := difflib.get_close_matches(column, absent, n=1, cutoff=0.8):
+            cause, remedy = f"unknown column {quoted(column)}", f"Did you mean `{meant[0]}`?"
+            yield Problem("column", cause, remedy, source.name, [line])
+        else:
             cause = f"the column {quoted(column)} is ignored"
+            remedy = f"Those read are: {', '.join(COLUMNS)}."
             yield Problem("column", cause, remedy, source.name, [line], "notice")
 
 

@@ -72,8 +72,9 @@ def _utf8(data: bytes, name: str) -> bytes:
         preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in (text := str(match)):
+        cause = "this is not a text file: it holds zero bytes, or is in an unknown encoding"
         remedy = "Unpack an archive, export a spreadsheet as CSV, or save the text as UTF-8."
-        raise refusal("binary", "this is not a text file", remedy, name)
+        raise refusal("binary", cause, remedy, name)
     if "\n" not in text:
         text = text.replace("\r", "\n")
     # Files joined with `cat` have a byte order mark at each seam.

@@ -226,6 +226,12 @@ def _apply_table(read: Sequence[Submission[Kept]], table: RunTable) -> Iterator[
         if each := by_path[_identity(row.file)] if row.file else by_name.get(name):
             each.entrant = replace(row.entrant, name=name or each.entrant.name)
             unlisted.pop(each, None)
+            each.problems = [
+                replace(p, cause=f"{p.file}: {p.cause}", file=table.name, lines=[row.line])
+                if p.kind == "no-file"
+                else p
+                for p in each.problems
+            ]
         else:
             remedy = suggestion(name, by_name, "Add a `file` column, or the file to `runs.files`.")
             cause = f"no run file has the tag or name {quoted(name)}"

@@ -75,6 +75,9 @@ def tagged_records(source: Source, record: str, fields: Collection[str]) -> list
         else:
             if name == record and is_open:
                 close(name)
+            elif name in ("num", "docno") and all(each.name != record for each in stack):
+                cause = f"<{name}> stands outside any <{record}>"
+                raise source.refusal("markup", cause, f"Add the missing <{record}>.", line)
             element = Element(name, line, _attributes(match["attributes"]))
             element.written = "" if starts_line else match[0]
             stack[-1].parts.append(element)

@@ -1,13 +1,12 @@
 """Topic files. Each dialect yields records of named fields, which become topics in one place."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Mapping
 
 from campaign.core.problems import Problem, quoted, raise_errors
 from campaign.core.topics import Topic
-from campaign.formats.columns import MAX_LINE_BYTES, plain_name
+from campaign.formats.columns import plain_name
+from campaign.formats.lines import id_and_text_lines
 from campaign.formats.nested_json import is_json, parse_json
 from campaign.formats.smart import slashed_records, smart_records, starred_records
 from campaign.formats.source import Source
@@ -38,6 +37,7 @@ _LABELS = {
     "nat": "nationality",
     "time": "time",
 }
+_QRELS_OR_RUN = r"(?i)q?0\s+\S+\s+-?\d+(\s+\S+\s+\S+)?"
 _FORMATS = "Topics may be `<top>` records, XML, SMART `.I` records, JSON Lines, or `id<TAB>text`."
 
 
@@ -136,31 +136,7 @@ def _json_records(source: Source) -> Iterator[Record]:
 
 
 def _line_records(source: Source) -> Iterator[Record]:
-    """One query a line, after a tab, a colon, a comma or a space, under an optional header."""
-    lines = [
-        (number, line.strip())
-        for number, line in enumerate(io.StringIO(source.text, newline=None), 1)
-        if line.strip(" \t\n,;") and not line.lstrip().startswith("#")
-    ]
-    names: list[str] = []
-    for number, line in lines:
-        if len(line) > MAX_LINE_BYTES:
-            cause = f"the line is longer than the limit of {MAX_LINE_BYTES:,} characters"
-            raise source.refusal("too-long", cause, "Write one topic a line.", number)
-        cells = _cells(line, len(names))
-        if number == lines[0][0] and plain_name(cells[0]) in _IDS and len(cells) > 1:
-            names = [cell.lower() for cell in _cells(line, MAX_LINE_BYTES)]
-        elif len(cells) < 2 or re.fullmatch(r"(?i)q?0\s+\S+\s+-?\d+(\s+\S+\s+\S+)?", cells[1]):
+    for number, fields in id_and_text_lines(source, _IDS, "title"):
+        if len(fields) < 2 or re.fullmatch(_QRELS_OR_RUN, str(fields.get("title"))):
             raise source.refusal("topics", "the line is not an id and a query", _FORMATS, number)
-        else:
-            yield number, dict(zip(names or ("id", "title"), cells, strict=False))
-
-
-def _cells(line: str, columns: int) -> list[str]:
-    """The first separator after the id is the line's. Surplus cells rejoin the last one."""
-    columns = max(columns, 2)
-    separator = "\t" if "\t" in line else "".join(re.findall(r"[:,;\s]", line)[:1]) or " "
-    if line.startswith('"') or (separator in ",;" and '"' in line):
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        return [*cells[: columns - 1], separator.join(cells[columns - 1 :])][: len(cells)]
-    return [cell.strip() for cell in line.split(separator, columns - 1)]
+        yield number, fields

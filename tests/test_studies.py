@@ -1,0 +1,60 @@
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from helpers import graded, source
+
+from campaign.formats.qrels import parse_qrels
+from campaign.scoring.names import parse_measures
+from campaign.studies.findings import find
+from campaign.studies.reduction import reduction_levels
+from campaign.studies.results import Estimate, LevelSummary, StudyResults
+
+
+def test_reduction_keeps_nested_rounded_shares():
+    text = graded(" ".join(f"d{n}={int(n < 25)}" for n in range(145))) + graded("a=1 b=0 c=-1", "2")
+    qrels, _ = parse_qrels(source(text))
+    levels = reduction_levels([Decimal(1), Decimal(50), Decimal(10)], 2, qrels, 1, seed=0)
+    views = {(level.label, level.trial): level.view() for level in levels}
+    for label, relevant, nonrelevant in [("50", 13, 60), ("10", 3, 12), ("1", 1, 10)]:
+        view = views[label, 1]
+        assert view.pairs.per_topic(view.grade == 1).tolist() == [relevant, 1]
+        assert view.pairs.per_topic(view.grade == 0).tolist() == [nonrelevant, 1]
+        assert view.pooled.all()
+    assert (views["1", 2].judged <= views["10", 2].judged).all()
+    assert (views["10", 2].judged <= views["50", 2].judged).all()
+    assert (views["50", 1].judged != views["50", 2].judged).any()
+
+
+def test_reduction_treats_all_documents_alike():
+    qrels, _ = parse_qrels(source(graded(" ".join(f"d{n}=1" for n in range(10)))))
+    kept = [level.view().judged for level in reduction_levels([Decimal(30)], 600, qrels, 1, seed=0)]
+    assert np.mean(kept, axis=0) == pytest.approx(0.3, abs=0.06)
+
+
+def safe_depth(taus, covered=99):
+    levels = [
+        LevelSummary(
+            "depth", "depth", str(depth), "map", 1, depth <= covered, False, depth * 10, 0, 0, None,
+            0, tau, Estimate(tau, tau - 0.03, tau), tau, 0,
+        )
+        for depth, tau in enumerate(taus, 1)
+    ]  # fmt: skip
+    (safe,) = find(StudyResults([], levels, {}, [], {}), parse_measures(["map"])).safe_levels
+    return safe.verdict, safe.level and safe.level.level, safe.surely_from
+
+
+def test_the_safe_depth_is_where_tau_stays_high():
+    assert safe_depth([0.95, 0.85, 0.91, 0.96, 1]) == ("established", "3", "4")
+    assert safe_depth([0.5, 0.89, 1]) == ("not established", "3", None)
+    assert safe_depth([0.5, 0.92, 0.88]) == ("not reached", "3", None)
+
+
+def test_levels_that_the_labels_do_not_cover_support_no_finding():
+    assert safe_depth([0.5, 0.95, 0.99, 1], covered=2) == ("not established", "2", None)
+    assert safe_depth([0.95, 1], covered=0) == ("no evidence", None, None)
+
+
+def test_an_interval_holds_its_value():
+    estimate = Estimate.of(0.97, np.linspace(0.8, 0.9, 1001), bound=1)
+    assert (estimate.low, estimate.high) == (pytest.approx(0.9225), 1)
