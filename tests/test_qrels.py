@@ -16,7 +16,7 @@ def read(text):
         "1 Q0 b 0.0\n1 0.5 a 2.0\n",
         "1 a 2\n1 b 0\n",
         "query-id\tcorpus-id\tscore\n1\ta\t2\n1\tb\t0\n",
-        "Judgments of 2024\n\ntopic doc grade\n1 a 2\n1 b 0\n",
+        "Our judgments of 2024\n\ntopic doc grade\n1 a 2\n1 b 0\n",
         "label,docno,qid\n2,a,1\n0,b,1\n",
         '"qid";"docid";"grade"\n"1";"a";2\n"1";"b";0\n;;\n',
         "Thema Runde Dokument Note\n1 0 a 2\n1 0 b 0\n",

@@ -1,5 +1,6 @@
 """The base of every group of settings that a config can hold."""
 
+from collections import Counter
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -37,3 +38,9 @@ class Settings(BaseModel):
     def expand(cls, given: Any) -> Any:
         """Spell out any shorthand. A key left blank afterwards takes its default."""
         return given
+
+
+def refuse_repeats(what: str, names: list[str]) -> None:
+    for name, count in Counter(name.casefold() for name in names).items():
+        if count > 1:
+            raise ValueError(f"{count} {what} are named `{name}`. Give each its own `name`.")

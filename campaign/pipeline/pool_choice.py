@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from campaign.config.models import PoolSettings
+from campaign.config.pool import PoolSettings
 from campaign.core.pairs import Pairs
 from campaign.core.runs import RunSet
 from campaign.pooling.coverage import covered_depth, infer_contributors

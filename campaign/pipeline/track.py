@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from campaign.config.models import DepthStudy, Track
+from campaign.config.models import Track
+from campaign.config.studies import DepthStudy
 from campaign.core.arrays import Mask
 from campaign.core.lazy import lazy
 from campaign.core.pool import Pool

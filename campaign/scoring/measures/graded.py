@@ -55,5 +55,5 @@ def rank_biased_precision(
 @measure("rbp_resid", implied={"RBP_resid": {"p": 0.8}}, dotted=assignments)
 def rank_biased_residual(hits: Hits, p: float = 0.9) -> Floats:
     """The most that RBP could still gain, from unjudged documents and the ranks after the last."""
-    tail: Floats = np.power(p, hits.retrieved)
-    return tail + hits.unjudged(lambda rank: 1 - p**rank).clip(0)
+    residual: Floats = p**hits.retrieved + hits.unjudged(lambda rank: 1 - p**rank).clip(0)
+    return residual

@@ -1,0 +1,37 @@
+"""Where a track's runs come from, and how its files number things."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, model_validator
+
+from campaign.core.choices import Invalid, Order
+from campaign.core.settings import Count, OneOrMore, Settings
+from campaign.formats.runs import check_id_pattern
+from campaign.participants.field import Synthetic
+
+
+class Runs(Settings):
+    files: OneOrMore[str] = []
+    table: str | None = None
+    synthetic: Synthetic | None = None
+    invalid: Invalid = Invalid.FAIL
+    order: Order = Order.SCORE
+    max_documents: Count | None = None
+    id_pattern: Annotated[str, AfterValidator(check_id_pattern)] | None = None
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        return {"files": given} if isinstance(given, str | list) else given
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        real = bool(self.files or self.table)
+        if not real and self.synthetic is None:
+            raise ValueError("there are no runs. Give `files`, `table` or `synthetic`.")
+        if real and self.synthetic is not None:
+            raise ValueError("synthetic and real runs share no documents. Give each kind a track.")
+        return self
+
+
+class Numbering(Settings):
+    topics: Literal["id", "position"] = "id"
