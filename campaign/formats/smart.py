@@ -44,5 +44,9 @@ def _sections(text: str, marker: str) -> Iterator[tuple[int, str, str]]:
 
 
 def _number(head: str) -> str:
+    return unpadded("".join(head.split()[:1]))
+
+
+def unpadded(written: str) -> str:
     """Ids in these files are numbers, so `001` is `1`."""
-    return re.sub(r"\A0+(?=\d+\Z)", "", "".join(head.split()[:1]))
+    return (written.lstrip("0") or "0") if written.isdecimal() else written
