@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from campaign.config.loading import Config
 from campaign.core.problems import InputError, Problem
+from campaign.core.qrels import Qrels
 from campaign.core.topics import sorted_topics, unmatched_topics
 from campaign.core.workers import Workers
-from campaign.formats.submissions import Intake, read_submissions
+from campaign.formats.submissions import Intake, Submissions, read_submissions
 from campaign.pipeline.inputs import TrackReader
 
 Value = TypeVar("Value")
@@ -21,7 +22,7 @@ class Checked:
 
 
 def check_runs(intake: Intake, workers: Workers) -> Checked:
-    submissions = read_submissions(replace(intake, with_notes=True), lambda run: True, workers)
+    submissions = _read(intake, workers)
     return Checked(len(submissions.all), submissions.problems)
 
 
@@ -47,10 +48,26 @@ def _check_track(reader: TrackReader, workers: Workers) -> Checked:
     if track.runs.synthetic:
         return Checked(0, reader.notices)
     ids = sorted_topics(unmatched_topics([topic.id for topic in topics], track.exclude_topics))
+    labels: Qrels | None = None
     if (track.judging.truth or track.judging.recorded) and (
         labels := attempt(lambda: reader.labels(topics))
     ):
         ids = labels.topics
-    intake = attempt(lambda: reader.intake(ids or None))
-    runs = check_runs(intake, workers) if intake else Checked(0, [])
-    return Checked(runs.files, reader.notices + runs.problems)
+    baselines = reader.baselines()
+    if track.runs.baselines:
+        if topics or track.topics is None:  # a faulty topic file is already reported
+            attempt(lambda: baselines.queries(ids, topics))
+        if corpus := attempt(lambda: reader.corpus(workers, indexed=False)):
+            attempt(lambda: baselines.check_size(len(ids), corpus))
+            if labels:
+                attempt(lambda: reader.labels_on(corpus, labels))
+    intake = attempt(lambda: reader.intake(ids or None)) if track.runs.submitted else None
+    if intake is None:
+        return Checked(0, reader.notices)
+    runs = _read(intake, workers)
+    attempt(lambda: baselines.check_names(each.entrant.name for each in runs.all))
+    return Checked(len(runs.all), reader.notices + runs.problems)
+
+
+def _read(intake: Intake, workers: Workers) -> Submissions[bool]:
+    return read_submissions(replace(intake, with_notes=True), lambda run: True, workers)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -23,6 +24,9 @@ from campaign.formats.submissions import Intake, read_submissions
 from campaign.formats.topics import parse_topics
 from campaign.participants.field import MAX_ENTRIES, Synthetic
 from campaign.participants.synthetic import generate
+from campaign.pipeline.baselines import TrackBaselines
+from campaign.pipeline.corpus import Corpus, read_corpus
+from campaign.pipeline.document_ids import compare_documents, respelt_labels, respelt_runs
 
 # If the topic file lacks more of the judged topics than this, the two are numbered differently.
 _MOST_UNDESCRIBED = 0.2
@@ -36,6 +40,8 @@ class TrackInputs:
     titles: dict[str, str]
     notices: list[Problem]
     hashes: dict[Path, str]
+    words: Mapping[str, int] | None = None
+    """Each corpus document's length in white-space words, by id, where that was asked for."""
 
 
 @dataclass(eq=False)
@@ -49,22 +55,24 @@ class TrackReader:
     def track(self) -> Track:
         return self.config.campaign.tracks[self.index]
 
-    def read(self, workers: Workers) -> TrackInputs:
-        topics = self.topics()
-        if self.track.runs.synthetic:
-            runs, labels = self._generate(self.track.runs.synthetic, topics, workers)
+    def read(self, workers: Workers, *, need_words: bool = False) -> TrackInputs:
+        settings, topics = self.track.runs, self.topics()
+        need_words = need_words and bool(self.track.corpus)
+        if settings.synthetic:
+            runs, labels = self._generate(settings.synthetic, topics, workers)
+            corpus = self.corpus(workers) if need_words else None
         else:
             labels = self.labels(topics)
-            intake = replace(self.intake(labels.topics), hashed=True)
-            submissions = read_submissions(intake, lambda run: run, workers)
-            accepted = submissions.accepted()
-            self.notices += submissions.problems
-            self.hashes |= {each.path: each.sha256 for each in submissions.all}
-            entrants = tuple(each.entrant for each, _ in accepted)
-            runs = RunSet(labels.topics, entrants, tuple(run for _, run in accepted))
+            corpus = self.corpus(workers) if need_words or settings.baselines else None
+            if corpus is not None:
+                labels = self.labels_on(corpus, labels)
+            runs = self._submitted(labels.topics, workers)
+            if corpus is not None and settings.baselines:
+                runs = self.baselines().join(respelt_runs(runs, corpus), topics, corpus, workers)
         found = zip(runs.topics, match_topics(runs.topics, [t.id for t in topics]), strict=True)
         titles = {topic: topics[at].title for topic, at in found if at >= 0}
-        return TrackInputs(runs, labels, titles, self.notices, self.hashes)
+        words = corpus.lengths if corpus is not None and need_words else None
+        return TrackInputs(runs, labels, titles, self.notices, self.hashes, words)
 
     def topics(self) -> list[Topic]:
         written = self.track.topics
@@ -103,21 +111,40 @@ class TrackReader:
             self._compare(labels.topics, topics)
         return replace(labels, complete=bool(judging.complete))
 
+    def corpus(self, workers: Workers, *, indexed: bool = True) -> Corpus:
+        """Its words are kept only for baselines, and only if they are to be `indexed`."""
+        if not (files := self._matching(self.track.corpus, "corpus")):
+            raise self._refusal("no document file is named", "Give `corpus: FILES`.", "corpus")
+        corpus = read_corpus(
+            files,
+            by_position=self.track.numbering.documents == "position",
+            keep_words=indexed and bool(self.track.runs.baselines),
+            progress=workers.progress,
+        )
+        self.hashes |= corpus.hashes
+        self.notices += corpus.notices
+        return corpus
+
+    def labels_on(self, corpus: Corpus, labels: Qrels) -> Qrels:
+        """The labels, held against the corpus. Baselines need them to spell ids as it does."""
+        by_position = self.track.numbering.documents == "position"
+        self.notices += compare_documents(labels, corpus, self._refusal, by_position=by_position)
+        if not self.track.runs.baselines:
+            return labels
+        judging = self.track.judging
+        key = "truth" if judging.truth else "recorded"
+        return respelt_labels(labels, corpus, lambda *words: self._refusal(*words, "judging", key))
+
+    def baselines(self) -> TrackBaselines:
+        return TrackBaselines(self.track, self._refusal, self.notices)
+
     def intake(self, topics: tuple[str, ...] | None) -> Intake:
         settings = self.track.runs
         table = None
         if settings.table:
             source = self._source(settings.table, "runs", "table")
             table = parse_run_table(source, Path(source.name).parent)
-        others = {os.path.realpath(path) for path in (*self.hashes, self.config.file)}
-        files = []
-        for number, pattern in enumerate(settings.files):
-            if not (found := find_files(self.config.expand(pattern), self.config.folder)):
-                remedy = "Paths are relative to the config file."
-                raise self._refusal(
-                    f"no file matches {quoted(pattern)}", remedy, "runs", "files", number
-                )
-            files += [path for path in found if os.path.realpath(path) not in others]
+        files = self._matching(settings.files, "runs", "files")
         if not files and not (table and table.rows[0].file):
             remedy = "Give `files`, or a `file` column in the table."
             raise self._refusal("no run file is named", remedy, "runs")
@@ -129,6 +156,17 @@ class TrackReader:
             settings.id_pattern,
         )
         return Intake(files, rules, table, topics, tuple(self.track.exclude_topics))
+
+    def _submitted(self, topics: tuple[str, ...], workers: Workers) -> RunSet:
+        if not self.track.runs.submitted:
+            return RunSet(topics, (), ())
+        intake = replace(self.intake(topics), hashed=True)
+        submissions = read_submissions(intake, lambda run: run, workers)
+        accepted = submissions.accepted()
+        self.notices += submissions.problems
+        self.hashes |= {each.path: each.sha256 for each in submissions.all}
+        entrants = tuple(each.entrant for each, _ in accepted)
+        return RunSet(topics, entrants, tuple(run for _, run in accepted))
 
     def _generate(
         self, field: Synthetic, topics: list[Topic], workers: Workers
@@ -170,6 +208,17 @@ class TrackReader:
         if idle:
             cause = f"no judgments for {counted(len(idle), 'topic')}: {listing(idle)}"
             self.notices.append(notice("unjudged-topics", cause, "They are not pooled or scored."))
+
+    def _matching(self, patterns: list[str], *keys: str) -> list[Path]:
+        """The files that the patterns stand for, but for those already read as something else."""
+        others = {os.path.realpath(path) for path in (*self.hashes, self.config.file)}
+        files = []
+        for number, pattern in enumerate(patterns):
+            if not (found := find_files(self.config.expand(pattern), self.config.folder)):
+                remedy = "Paths are relative to the config file."
+                raise self._refusal(f"no file matches {quoted(pattern)}", remedy, *keys, number)
+            files += [path for path in found if os.path.realpath(path) not in others]
+        return files
 
     def _source(self, written: str, *keys: str) -> Source:
         path = self.config.existing(written, self._at(*keys))
