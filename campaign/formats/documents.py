@@ -65,7 +65,9 @@ def parse_documents(source: Source) -> DocumentFile:
         return DocumentFile(_classic_documents(starred_records(text)), numbered=True)
     if first.strip().isdecimal() and re.search(r"^[ \t]*+/[ \t\r]*+$", text, re.MULTILINE):
         return DocumentFile(_classic_documents(slashed_records(text)), numbered=True)
-    if not first.startswith("<") and ("\t" in first or plain_name(first.split(",")[0]) in _IDS):
+    if "\t" in first and not first.startswith("<"):
+        return DocumentFile(_documents(source, _tabbed_records(text)))
+    if "," in first and plain_name(first.split(",")[0]) in _IDS:
         return DocumentFile(_documents(source, id_and_text_lines(source, _IDS, "text")))
     if _DOC.search(text):
         return DocumentFile(_tagged_documents(source, text))
@@ -98,6 +100,22 @@ def _refuse_stray_docno(source: Source, text: str, start: int, first_line: int) 
         line = first_line + text.count("\n", 0, stray.start())
         cause = "this <DOCNO> has no <DOC> of its own"
         raise source.refusal("markup", cause, "Add the missing <DOC>.", line)
+
+
+def _tabbed_records(text: str) -> Iterator[tuple[int, Mapping[str, str]]]:
+    """Quotes are not parsed: corpora leave them unbalanced, and no word depends on them."""
+    names: list[str] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip() or (not names and line.lstrip().startswith("#")):
+            continue
+        if not names:
+            header = line.rstrip().split("\t")
+            is_header = plain_name(header[0]) in _IDS
+            names = header if is_header else ["id", "text"]
+            if is_header:
+                continue
+        doc, *cells = line.split("\t", len(names) - 1)
+        yield number, dict(zip(names, [doc.strip('"'), *cells], strict=False))
 
 
 def _json_records(source: Source, text: str) -> Iterator[tuple[int, Mapping[str, object]]]:
