@@ -1,0 +1,32 @@
+# ADI: 82 abstracts on documentation, and 35 queries.
+# Baselines stand in for participants.
+#
+# The data is not bundled. It is one of the classic SMART and Glasgow test collections.
+# Put ADI.ALL, ADI.QRY and ADI.REL in data/classic/adi/, or under $CAMPAIGN_DATA.
+name: ADI
+seed: 7
+tracks:
+  # Scored on all of the collection's judgments, as published figures are.
+  - &published
+    name: adi
+    topics: ${CAMPAIGN_DATA:-../data}/classic/adi/ADI.QRY
+    corpus: ${CAMPAIGN_DATA:-../data}/classic/adi/ADI.ALL
+    runs:
+      baselines:
+        - {model: [bm25, dirichlet], stemmer: [english, none]}
+        - {model: bm25, k1: [0.9, 2], b: [0.4, 0.9]}
+        - {model: dirichlet, mu: [100, 500]}
+        - {model: [lnc.ltc, ltc.ltc, lic.ann, atc.atc, bnn.bnn, nnn.nnn]}
+    pool: {depth: 10}
+    judging:
+      recorded: &qrels ${CAMPAIGN_DATA:-../data}/classic/adi/ADI.REL
+    measures: [map, P@10, nDCG@10]
+    studies: {}
+  # The same runs, had only their pool been judged. It misses relevant documents, so MAP rises.
+  - <<: *published
+    name: adi-pooled
+    judging:
+      truth: *qrels
+      complete: true   # a pair that the qrels do not list is non-relevant
+    measures: [map, bpref, P@10, nDCG@10]
+    studies: [depth, reduction, leave_out]
