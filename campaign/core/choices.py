@@ -23,3 +23,19 @@ class Order(StrEnum):
 
     SCORE = "score"
     RANK = "rank"
+
+
+class SignificanceTest(StrEnum):
+    """A test of the difference between two runs' means."""
+
+    T = "t"
+    RANDOMISATION = "randomisation"
+    BOOTSTRAP = "bootstrap"
+    TUKEY = "tukey"
+
+
+class Correction(StrEnum):
+    """How to allow for testing many pairs of runs."""
+
+    HOLM = "holm"
+    NONE = "none"

@@ -95,14 +95,14 @@ class Measure:
 
     def overall(self, by_topic: Floats) -> Floats:
         """Over the last axis, leaving out NaN, and adding in order as trec_eval does."""
-        total = np.nancumsum(self._additive(by_topic), axis=-1)[..., -1]
+        total = np.nancumsum(self.additive(by_topic), axis=-1)[..., -1]
         return self._from_total(total, np.count_nonzero(~np.isnan(by_topic), axis=-1))
 
     def resampled(self, by_topic: Floats, draws: Floats) -> Floats:
         """(samples, runs), where `draws` counts each topic in each sample."""
-        return self._from_total(draws @ self._additive(by_topic).T, draws.shape[1])
+        return self._from_total(draws @ self.additive(by_topic).T, draws.shape[1])
 
-    def _additive(self, by_topic: Floats) -> Floats:
+    def additive(self, by_topic: Floats) -> Floats:
         if self.definition.total == "geometric mean":
             return np.log(np.maximum(by_topic, _GEOMETRIC_FLOOR))
         return by_topic
