@@ -8,7 +8,19 @@ from typing import Annotated
 import typer
 
 from campaign import __version__
-from campaign.cli import check, curves, demo, evaluate, init, measures, pool, run, topics
+from campaign.cli import (
+    check,
+    compare,
+    curves,
+    demo,
+    evaluate,
+    init,
+    measures,
+    pool,
+    reliability,
+    run,
+    topics,
+)
 from campaign.cli.console import show_problems
 from campaign.core.problems import InputError
 
@@ -23,6 +35,8 @@ app.command("demo")(demo.demo)
 app.command("init")(init.init)
 app.command("run")(run.run)
 app.command("eval")(evaluate.evaluate)
+app.command("compare")(compare.compare)
+app.command("reliability")(reliability.reliability)
 app.command("curves")(curves.curves)
 app.command("pool")(pool.pool)
 app.command("check")(check.check)

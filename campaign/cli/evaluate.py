@@ -1,5 +1,6 @@
 import re
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,10 +8,10 @@ import typer
 
 from campaign.cli import options as shared
 from campaign.cli.console import Cell, labelled, progress_bars, show_notices, show_rows
-from campaign.core.choices import Invalid, Order
+from campaign.core.choices import Compat, Invalid, Order
 
 if TYPE_CHECKING:
-    from campaign.pipeline.evaluation import Evaluation
+    from campaign.pipeline.evaluation import EvalOptions, Evaluation
     from campaign.scoring.registry import Measure
 
 
@@ -24,10 +25,7 @@ class EvalFormat(StrEnum):
 def evaluate(
     qrels: shared.QrelsArgument,
     runs: shared.RunsArgument,
-    measure: Annotated[
-        list[str] | None,
-        typer.Option("-m", "--measure", metavar="MEASURE", help="See `campaign measures`."),
-    ] = None,
+    measure: shared.Measures = None,
     by_topic: shared.ByTopic = False,
     all_topics: Annotated[
         bool, typer.Option("-c", "--all-topics", help="Score missing topics 0 under --compat too.")
@@ -35,8 +33,8 @@ def evaluate(
     judged_only: shared.JudgedOnly = False,
     threshold: shared.Threshold = 1,
     top: shared.Top = None,
-    gains: Annotated[str, typer.Option(metavar="1=1,2=3", help="The gain of each grade.")] = "",
-    grade_map: Annotated[str, typer.Option("--map", metavar="-2=0", help="Replace grades.")] = "",
+    gains: shared.Gains = "",
+    grade_map: shared.GradeMap = "",
     compat: shared.CompatOption = None,
     invalid: shared.InvalidOption = Invalid.FAIL,
     order: shared.OrderOption = Order.SCORE,
@@ -45,24 +43,14 @@ def evaluate(
 ) -> None:
     """Score runs against qrels."""
     from campaign.core.workers import Workers
-    from campaign.pipeline.evaluation import EvalOptions, evaluate_files
+    from campaign.pipeline.evaluation import evaluate_files
     from campaign.report.trec_layout import trec_lines
     from campaign.scoring.names import DEFAULT_MEASURES, SETS
-    from campaign.scoring.parameters import gains_of
-    from campaign.scoring.scorer import Conventions
 
     names = measure or (["official"] if style is EvalFormat.TREC else list(DEFAULT_MEASURES))
-    worth = gains_of(_assignments(gains, "--gains", r"\d{1,6}=\d{1,6}(\.\d*)?"))
-    mapping = _assignments(grade_map, "--map", r"-?\d{1,6}=-?\d{1,6}")
-    options = EvalOptions(
-        Conventions(threshold, worth, compat, judged_only),
-        {int(old): int(new) for old, new in mapping.items()},
-        top,
-        all_topics,
-        invalid,
-        order,
-    )
-    measures = _measures(names)
+    options = eval_options(judged_only, threshold, top, gains, grade_map, compat, invalid, order)
+    options = replace(options, all_topics=all_topics)
+    measures = named_measures(names)
     with progress_bars() as progress:
         files = shared.run_files(runs)
         evaluation = evaluate_files(qrels, files, measures, options, Workers(jobs, progress))
@@ -83,7 +71,33 @@ def evaluate(
         show_rows(shared.Format(style.value), ("run", "topic", "measure", "value"), rows, 3)
 
 
-def _measures(names: list[str]) -> "list[Measure]":
+def eval_options(
+    judged_only: bool,
+    threshold: int,
+    top: int | None,
+    gains: str,
+    grade_map: str,
+    compat: Compat | None,
+    invalid: Invalid,
+    order: Order,
+) -> "EvalOptions":
+    """From the options of every command that scores runs as `eval` does."""
+    from campaign.pipeline.evaluation import EvalOptions
+    from campaign.scoring.parameters import gains_of
+    from campaign.scoring.scorer import Conventions
+
+    worth = gains_of(_assignments(gains, "--gains", r"\d{1,6}=\d{1,6}(\.\d*)?"))
+    mapping = _assignments(grade_map, "--map", r"-?\d{1,6}=-?\d{1,6}")
+    return EvalOptions(
+        Conventions(threshold, worth, compat, judged_only),
+        {int(old): int(new) for old, new in mapping.items()},
+        top,
+        invalid=invalid,
+        order=order,
+    )
+
+
+def named_measures(names: list[str]) -> "list[Measure]":
     """A trec_eval command line keeps working even if it names a measure that is not offered."""
     from campaign.scoring.names import NOT_OFFERED, MeasureError, parse_measures
 

@@ -31,6 +31,12 @@ Seed = Annotated[
 Jobs = Annotated[
     int | None, typer.Option(min=1, max=1024, metavar="N", help="Threads. [default: one a core]")
 ]
+Measures = Annotated[
+    list[str] | None,
+    typer.Option("-m", "--measure", metavar="MEASURE", help="See `campaign measures`."),
+]
+Gains = Annotated[str, typer.Option("--gains", metavar="1=1,2=3", help="The gain of each grade.")]
+GradeMap = Annotated[str, typer.Option("--map", metavar="-2=0", help="Replace grades.")]
 ByTopic = Annotated[bool, typer.Option("-q", "--by-topic", help="Print each topic too.")]
 JudgedOnly = Annotated[
     bool, typer.Option("-J", "--judged-only", help="Delete unjudged documents before scoring.")
@@ -52,6 +58,20 @@ InvalidOption = Annotated[
     Invalid, typer.Option("--invalid", help="What to do with a run that has errors.")
 ]
 OrderOption = Annotated[Order, typer.Option("--order", help="The column that ranks a run.")]
+
+
+def probability(value: float) -> float:
+    if not 0 < value < 1:
+        raise typer.BadParameter("give a number between 0 and 1.")
+    return value
+
+
+Alpha = Annotated[
+    float, typer.Option("--alpha", callback=probability, metavar="P", help="Significance level.")
+]
+DrawSeed = Annotated[
+    int, typer.Option("--seed", min=0, max=2**63 - 1, metavar="N", help="Fixes the random draws.")
+]
 
 
 def run_files(arguments: list[str]) -> list[Path]:
