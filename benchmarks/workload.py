@@ -12,6 +12,7 @@ from campaign.participants.field import Synthetic
 from campaign.participants.synthetic import generate
 from campaign.pooling.depth import contributors, depth_pool
 
+TREC8_LIKE = Synthetic(runs=129, groups=41, pooled=71)
 LEVELS = [100, 90, 80, 70, 60, 50, 40, 30, 25, 20, 15, 10, 5, 4, 3, 2, 1]
 TRIALS = 10
 
@@ -36,10 +37,9 @@ class Workload:
 
 
 def trec8_sized(folder: Path) -> Workload:
-    """129 runs from 41 groups, 50 topics, 1,000 documents; two runs a group pooled to depth 100."""
-    field = Synthetic(runs=129, groups=41, noise=2.1, quality=2.2, difficulty=0.3, relevant=110)
-    runs, truth = generate(field, tuple(map(str, range(401, 451))), 8, Workers())
-    pooled = contributors(runs.entrants, runs_per_group=2)
+    """129 runs from 41 groups, 50 topics, 1,000 documents; 71 runs pooled to depth 100."""
+    runs, truth = generate(TREC8_LIKE, tuple(map(str, range(401, 451))), 8, Workers())
+    pooled = contributors(runs.entrants)
     texts = (format_run(run, name) for run, name in zip(runs.runs, runs.names, strict=True))
     table = [(e.name, e.group, at in pooled) for at, e in enumerate(runs.entrants)]
     qrels = format_qrels(truth.on(depth_pool(runs, pooled, 100).pairs))
@@ -52,9 +52,9 @@ def trec_covid(folder: Path, data: Path) -> Workload:
     with (data / "runs.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     table = [(row["run"], row["group"], row["pooled"] == "yes") for row in rows]
-    texts = (read_source(data / row["file"]).text for row in rows)
+    texts = (read_source(data / row["file"]).data for row in rows)
     workload = Workload("TREC-COVID round 1", folder, [1, 2, 3, 4, 5, 6, 7])
-    return _write(workload, table, texts, (data / "qrels.txt").read_text())
+    return _write(workload, table, texts, (data / "qrels.txt").read_bytes())
 
 
 def _write(workload, table, texts, qrels):
@@ -62,10 +62,10 @@ def _write(workload, table, texts, qrels):
     (folder / "runs").mkdir(parents=True, exist_ok=True)
     lines = ["file\trun\tgroup\tpooled"]
     for (name, group, pooled), text in zip(table, texts, strict=True):
-        (folder / "runs" / name).write_text(text)
+        (folder / "runs" / name).write_bytes(text)
         lines.append(f"runs/{name}\t{name}\t{group}\t{'yes' if pooled else 'no'}")
     (folder / "runs.tsv").write_text("\n".join(lines) + "\n")
-    workload.qrels.write_text(qrels)
+    workload.qrels.write_bytes(qrels)
     workload.config.write_text(f"""\
 tracks:
   - runs: {{table: runs.tsv}}

@@ -3,10 +3,28 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from campaign.api import InputError, evaluate, run, save
+    from campaign.api import (
+        InputError,
+        assessor_model,
+        evaluate,
+        measure,
+        run,
+        save,
+        strategy,
+        sweep,
+    )
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "evaluate", "run", "save"]
+__all__ = [
+    "InputError",
+    "assessor_model",
+    "evaluate",
+    "measure",
+    "run",
+    "save",
+    "strategy",
+    "sweep",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -1,21 +1,38 @@
 """What programs call."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from campaign.config.loading import load_config
 from campaign.core.problems import InputError
 from campaign.core.workers import Progress, Workers
+from campaign.formats.tables import format_csv
+from campaign.judging.models import assessor_model
 from campaign.pipeline.evaluation import EvalOptions, Evaluation, evaluate_files
 from campaign.pipeline.result import CampaignResult
 from campaign.pipeline.whole import run_campaign
+from campaign.pooling.strategy import strategy
+from campaign.report.markdown import to_markdown
 from campaign.scoring.names import DEFAULT_MEASURES, parse_measures
-from campaign.storage.files import output_files, provenance
+from campaign.scoring.registry import measure
+from campaign.storage.files import described, output_files, provenance
 from campaign.storage.folder import write_folder
 
-__all__ = ["InputError", "evaluate", "run", "save"]
+if TYPE_CHECKING:
+    from campaign.pipeline.sweep import SweepResult
+
+__all__ = [
+    "InputError",
+    "assessor_model",
+    "evaluate",
+    "measure",
+    "run",
+    "save",
+    "strategy",
+    "sweep",
+]
 
 AnyPath = str | PathLike[str]
 
@@ -28,16 +45,45 @@ def run(
     progress: Progress | None = None,
 ) -> CampaignResult:
     """Run the campaign of a YAML config. Bad input raises InputError."""
-    loaded = load_config(Path(config))
-    if seed is not None:
-        loaded = replace(loaded, campaign=loaded.campaign.model_copy(update={"seed": seed}))
-    return run_campaign(loaded, Workers(jobs, progress))
+    return run_campaign(load_config(Path(config)).with_seed(seed), Workers(jobs, progress))
 
 
 def save(result: CampaignResult, folder: AnyPath) -> None:
     """Write the report, the tables and the manifest."""
-    out = Path(folder)
-    write_folder(out, output_files(result), provenance(result, out), result.input_hashes)
+    out, inputs = Path(folder), [result.config.file, *result.input_hashes]
+    write_folder(out, output_files(result), provenance(result, out), inputs)
+
+
+def sweep(
+    config: AnyPath,
+    folder: AnyPath,
+    *,
+    seed: int | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> "SweepResult":
+    """Run every cell of a config's `sweep` and write sweep.csv. Called again, it resumes."""
+    from campaign.pipeline.sweep import run_sweep
+    from campaign.report.sweep import sweep_report
+    from campaign.storage.shelf import FolderShelf
+
+    loaded, out = load_config(Path(config)).with_seed(seed), Path(folder)
+    if loaded.campaign.sweep is None:
+        raise loaded.document.refusal((), "the config has no `sweep`", "Add one, or call `run`.")
+    shelf = FolderShelf(out)
+    result = run_sweep(loaded, shelf, Workers(jobs, progress))
+    files = {
+        "sweep.csv": format_csv(result.header, result.rows),
+        "report.md": to_markdown(sweep_report(result)),
+    }
+    write_folder(
+        out,
+        files,
+        described(loaded, loaded.campaign, result.input_hashes, out),
+        result.input_hashes,
+    )
+    shelf.clear()
+    return result
 
 
 def evaluate(

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import os
 import shutil
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import campaign
 from campaign.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -77,3 +79,16 @@ def score(cli, write):
 def tiny(tmp_path):
     """A copy of the tiny example."""
     return shutil.copytree(ROOT / "examples" / "tiny", tmp_path / "tiny")
+
+
+@pytest.fixture
+def run_track(write, tmp_path):
+    """Runs a one-track campaign into `out`, from the track's settings."""
+
+    def run(seed=0, **settings):
+        config = write("c.yaml", json.dumps({"seed": seed, "tracks": [settings]}))
+        result = campaign.run(config)
+        campaign.save(result, tmp_path / "out")
+        return result.tracks[0]
+
+    return run

@@ -63,3 +63,14 @@ def run_text(run, tag):
 
 def in_order(scores):
     return sorted(scores, key=lambda doc: (scores[doc], doc.encode()), reverse=True)
+
+
+SMALL = {"synthetic": {"topics": 12, "groups": 4, "runs": 8, "length": 100, "relevant": 30}}
+
+
+def grades(track):
+    return {
+        pair: g
+        for pair, g in zip(track.qrels.pairs, track.qrels.grade.tolist(), strict=True)
+        if g >= 0
+    }

@@ -1,9 +1,10 @@
 """Textbook values, and the small cases on which evaluation tools disagree."""
 
+import numpy as np
 import pytest
 from helpers import column, graded, near, ranked
 
-from campaign.judging.cost import Tariff
+from campaign.judging.cost import Meter, Tariff
 
 TEN_RELEVANT = graded(" ".join(f"r{n}=1" for n in range(10)))
 FIVE_FOUND = ranked("r0 r1 a b r2 r3 c r4 d e")
@@ -57,7 +58,7 @@ def test_f_takes_beta_and_trec_eval_its_square(score):
 
 
 def test_cost_of_a_large_campaign():
-    cost = Tariff().price(800_000)
+    cost = Meter(Tariff()).price(np.array([800_000, 800_000 * 30, 0, 0.0]))
     assert (cost.hours, cost.days, cost.money) == (near(6666.7, 1), near(952.4, 1), None)
 
 
@@ -212,3 +213,13 @@ def test_three_column_qrels_under_a_comment(score):
 
 def test_classic_qrels_list_relevant_pairs(score):
     assert score("01 17 0 0\n01 46 0 0.000000\n", ranked("17 5"), "AP") == 0.5
+
+
+@pytest.mark.parametrize("spelling", ["756", "0756"])
+def test_classic_ids_are_numbers(score, spelling):
+    assert score("01 0756 0 0\n", ranked(spelling), "AP") == 1
+
+
+def test_a_run_that_shares_no_document_gets_a_notice(cli, write):
+    files = write("qrels", graded("doc1=1")), write("run", ranked("DOC1"))
+    assert "no retrieved document is in the qrels" in cli("eval", *files).err

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -49,11 +50,21 @@ def test_a_folder_of_someone_elses_is_left_alone(run_tiny, write):
 def test_running_again_keeps_added_files_and_refuses_edited_ones(run_tiny, write):
     run_tiny()
     note = write("out/tiny/notes.txt", "mine")
+    Path("out/empty").mkdir(0o700)
     run_tiny()
     assert note.read_text() == "mine"
+    assert Path("out/empty").stat().st_mode & 0o777 == 0o700
     edited = write("out/report.md", "my edits")
     assert "report.md changed" in run_tiny(code=1).err
     assert edited.read_text() == "my edits"
+
+
+def test_two_configs_do_not_share_a_default_folder(cli, tiny, tmp_path):
+    other = shutil.copytree(tiny, tmp_path / "elsewhere" / "tiny")
+    for _ in range(2):
+        cli("run", tiny / "campaign.yaml")
+    assert Path("results/tiny/report.md").exists()
+    assert "another config" in cli("run", other / "campaign.yaml", code=1).err
 
 
 def test_output_never_replaces_an_input(run_tiny, cli, write):

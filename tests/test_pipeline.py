@@ -7,22 +7,22 @@ from statistics import fmean
 
 import pytest
 import pytrec_eval
-from helpers import column, graded, in_order, qrels_text, random_campaign, ranked, run_text, table
+from helpers import (
+    SMALL,
+    column,
+    graded,
+    grades,
+    in_order,
+    qrels_text,
+    random_campaign,
+    ranked,
+    run_text,
+    table,
+)
 from scipy.stats import kendalltau
 
 import campaign
 from campaign.formats.qrels import format_qrels
-
-
-@pytest.fixture
-def run_track(write, tmp_path):
-    def run(seed=0, **settings):
-        config = write("c.yaml", json.dumps({"seed": seed, "tracks": [settings]}))
-        result = campaign.run(config)
-        campaign.save(result, tmp_path / "out")
-        return result.tracks[0]
-
-    return run
 
 
 def report(tmp_path):
@@ -113,7 +113,7 @@ def test_a_pair_without_a_label_is_paid_for_and_stays_unjudged(run_track, write,
     write("run", ranked("x a b") + ranked("a", "99"))
     write("qrels", graded("a=1 b=0 c=1"))
     track = run_track(runs="run", judging={"truth": "qrels"}, pool={"depth": 3})
-    assert format_qrels(track.qrels) == "1 0 a 1\n1 0 b 0\n1 0 x -1\n"
+    assert format_qrels(track.qrels) == b"1 0 a 1\n1 0 b 0\n1 0 x -1\n"
     assert (track.effort.cost.judgments, track.effort.unjudged) == (3, 1)
     assert track.scores["bpref"] == {"run": 1}
     assert "no label for 1 pooled pair" in report(tmp_path)
@@ -135,7 +135,7 @@ def test_truth_without_nonrelevant_labels_must_say_if_it_is_complete(run_track, 
     with pytest.raises(campaign.InputError, match="complete: true"):
         run_track(runs="run", judging={"truth": "qrels"})
     track = run_track(runs="run", judging={"truth": "qrels", "complete": True})
-    assert (track.pool.depth, format_qrels(track.qrels)) == (100, "1 0 a 1\n1 0 x 0\n")
+    assert (track.pool.depth, format_qrels(track.qrels)) == (100, b"1 0 a 1\n1 0 x 0\n")
 
 
 def test_complete_truth_scores_as_if_every_document_were_listed(run_track, write):
@@ -189,17 +189,6 @@ def test_relevance_settings(run_track, write):
     assert track.scores.overall[:, 0] == pytest.approx([1 / 3, 1 / 2, 1])
 
 
-SMALL = {"synthetic": {"topics": 12, "groups": 4, "runs": 8, "length": 100, "relevant": 30}}
-
-
-def grades(track):
-    return {
-        pair: g
-        for pair, g in zip(track.qrels.pairs, track.qrels.grade.tolist(), strict=True)
-        if g >= 0
-    }
-
-
 def test_an_erring_assessor_keeps_to_its_rates_at_any_depth(run_track):
     erring = {"assessors": [{"name": "a", "miss": 0.3, "false_alarm": 0.1}]}
     truth = grades(run_track(runs=SMALL, studies={}))
@@ -247,3 +236,26 @@ def test_mistakes_in_named_files_point_into_the_config(cli, write, tiny):
     assert "no source of judgments" in cli("run", write("c.yaml", head), code=1).err
     inline = f"{head}    topics: |\n      <top><num>1</top>\n      <top></top>\n"
     assert "c.yaml:5: the topic's id is missing" in cli("run", write("c.yaml", inline), code=1).err
+
+
+def write_deep_campaign(write, pooled, depth, spam=0):
+    """Ten runs that agree at the top, of which only the first `pooled` were judged."""
+    draw, labels = random.Random(0), {}
+    for at in range(10):
+        run = {}
+        for topic in "12345":
+            docs = ["first", "second", *draw.sample([f"d{n}" for n in range(3000)], 150)]
+            run[topic] = {doc: -rank for rank, doc in enumerate(docs[: 20 if at == 1 else None])}
+            for doc in list(run[topic])[: depth * (at < pooled)]:
+                grade = -2 if draw.random() < spam else int(draw.random() < 0.2)
+                labels.setdefault(topic, {}).setdefault(doc, grade)
+        write(f"runs/r{at}", run_text(run, f"r{at}"))
+    write("qrels", qrels_text(labels))
+
+
+@pytest.mark.parametrize(("pooled", "depth", "spam"), [(10, 120, 0), (6, 40, 0), (10, 20, 0.05)])
+def test_the_default_pool_is_the_one_that_was_judged(run_track, write, pooled, depth, spam):
+    write_deep_campaign(write, pooled, depth, spam)
+    track = run_track(runs="runs", judging={"truth": "qrels"}, studies=["depth"])
+    assert (track.pool.contributors, track.pool.depth) == (tuple(range(pooled)), depth)
+    assert all(level.covered for level in track.studies.levels)

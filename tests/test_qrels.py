@@ -7,7 +7,7 @@ from campaign.formats.source import read_source
 
 
 def read(text):
-    return format_qrels(parse_qrels(source(text))[0])
+    return format_qrels(parse_qrels(source(text))[0]).decode()
 
 
 @pytest.mark.parametrize(

@@ -161,6 +161,14 @@ def test_faulty_run_tables(pooled_by, table, message):
     assert message in pooled_by(table, code=1).err
 
 
+def test_pool_lists_only_what_the_qrels_lack(cli, write):
+    run, qrels = (
+        write("run", ranked("a b c d", "01") + ranked("a", "2")),
+        write("q", graded("a=0 b=-1 c=-2")),
+    )
+    assert cli("pool", run, "--depth", 9, "--exclude", qrels).out == "2 a\n01 b\n01 d\n"
+
+
 def test_pool_replaces_only_a_pool(cli, write):
     run = write("run", RUN)
     cli("pool", run, "--depth", 1, "-o", "pool.txt")

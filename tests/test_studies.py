@@ -5,17 +5,22 @@ import pytest
 from helpers import graded, source
 
 from campaign.formats.qrels import parse_qrels
+from campaign.judging.assessed import Assessed
 from campaign.scoring.names import parse_measures
 from campaign.studies.findings import find
 from campaign.studies.reduction import reduction_levels
 from campaign.studies.results import Estimate, LevelSummary, StudyResults
 
 
+def free(qrels):
+    return Assessed(qrels, np.zeros((4, len(qrels.pairs))), qrels.judged)
+
+
 def test_reduction_keeps_nested_rounded_shares():
     text = graded(" ".join(f"d{n}={int(n < 25)}" for n in range(145))) + graded("a=1 b=0 c=-1", "2")
     qrels, _ = parse_qrels(source(text))
-    levels = reduction_levels([Decimal(1), Decimal(50), Decimal(10)], 2, qrels, 1, seed=0)
-    views = {(level.label, level.trial): level.view() for level in levels}
+    levels = reduction_levels([Decimal(1), Decimal(50), Decimal(10)], 2, free(qrels), 1, seed=0)
+    views = {(level.label, level.trial): level.view().qrels for level in levels}
     for label, relevant, nonrelevant in [("50", 13, 60), ("10", 3, 12), ("1", 1, 10)]:
         view = views[label, 1]
         assert view.pairs.per_topic(view.grade == 1).tolist() == [relevant, 1]
@@ -28,7 +33,10 @@ def test_reduction_keeps_nested_rounded_shares():
 
 def test_reduction_treats_all_documents_alike():
     qrels, _ = parse_qrels(source(graded(" ".join(f"d{n}=1" for n in range(10)))))
-    kept = [level.view().judged for level in reduction_levels([Decimal(30)], 600, qrels, 1, seed=0)]
+    kept = [
+        level.view().qrels.judged
+        for level in reduction_levels([Decimal(30)], 600, free(qrels), 1, seed=0)
+    ]
     assert np.mean(kept, axis=0) == pytest.approx(0.3, abs=0.06)
 
 
@@ -36,11 +44,11 @@ def safe_depth(taus, covered=99):
     levels = [
         LevelSummary(
             "depth", "depth", str(depth), "map", 1, depth <= covered, False, depth * 10, 0, 0, None,
-            0, tau, Estimate(tau, tau - 0.03, tau), tau, 0,
+            0, tau, Estimate(tau, tau - 0.03, tau), tau, 0, 0, 0, 0,
         )
         for depth, tau in enumerate(taus, 1)
     ]  # fmt: skip
-    (safe,) = find(StudyResults([], levels, {}, [], {}), parse_measures(["map"])).safe_levels
+    (safe,) = find(StudyResults([], levels, {}, [], {}, []), parse_measures(["map"])).safe_levels
     return safe.verdict, safe.level and safe.level.level, safe.surely_from
 
 

@@ -3,25 +3,30 @@
 import gc
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from campaign import __version__
 from campaign.cli import (
+    agreement,
+    calibrate,
     check,
     compare,
     curves,
     demo,
     evaluate,
+    generate,
     init,
     measures,
     pool,
     reliability,
     run,
+    strategies,
     topics,
 )
-from campaign.cli.console import show_problems
+from campaign.cli.console import labelled, show_problems
 from campaign.core.problems import InputError
 
 app = typer.Typer(
@@ -40,8 +45,12 @@ app.command("reliability")(reliability.reliability)
 app.command("curves")(curves.curves)
 app.command("pool")(pool.pool)
 app.command("check")(check.check)
+app.command("calibrate")(calibrate.calibrate)
+app.command("generate")(generate.generate)
+app.command("agreement")(agreement.agreement)
 app.command("topics")(topics.topics)
 app.command("measures")(measures.measures)
+app.command("strategies")(strategies.strategies)
 
 
 def _show_version(asked: bool) -> None:
@@ -55,8 +64,15 @@ def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
+    plugin: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Python that registers your measures or strategies."),
+    ] = None,
 ) -> None:
-    pass
+    for path in plugin or []:
+        from campaign.pipeline.extensions import load_plugin
+
+        load_plugin(path)
 
 
 def main() -> None:
@@ -69,4 +85,7 @@ def main() -> None:
         app(prog_name="campaign")
     except InputError as error:
         show_problems(error.problems)
+        sys.exit(1)
+    except (OSError, MemoryError) as error:
+        labelled("error", str(error) or "there is not enough memory for this input.")
         sys.exit(1)

@@ -9,7 +9,7 @@ import typer
 
 from campaign.cli.options import Format
 from campaign.core.problems import Problem
-from campaign.report.blocks import Block, Table, decimal, printable
+from campaign.report.blocks import Block, Bullets, Table, decimal, printable
 from campaign.report.notices import digest
 
 Cell = str | int | float | None
@@ -57,6 +57,14 @@ def show_rows(
     else:
         cells = [[_shown(cell) for cell in row] for row in rows]
         show_blocks([Table(header, cells, text_columns)], unwrapped_in_pipes=True)
+
+
+def show_reference(style: Format, rows: Sequence[tuple[str, str, str]]) -> None:
+    if style is Format.TABLE:
+        items = [f"{names}: {text}" + f" Takes {more}." * bool(more) for names, more, text in rows]
+        show_blocks([Bullets(items)])
+    else:
+        show_rows(style, ("names", "parameters", "definition"), rows, 3)
 
 
 @contextmanager

@@ -51,6 +51,8 @@ def evaluate(
     options = eval_options(judged_only, threshold, top, gains, grade_map, compat, invalid, order)
     options = replace(options, all_topics=all_topics)
     measures = named_measures(names)
+    if compat is Compat.V9 and names == ["all_trec"]:  # version 9's set ends before these
+        measures = [m for m in measures if m.definition.name not in ("rbp", "rbp_resid", "unj")]
     with progress_bars() as progress:
         files = shared.run_files(runs)
         evaluation = evaluate_files(qrels, files, measures, options, Workers(jobs, progress))

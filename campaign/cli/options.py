@@ -18,6 +18,7 @@ class Format(StrEnum):
 
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+ConfigArgument = Annotated[Path, typer.Argument(metavar="CONFIG", help="The campaign's YAML file.")]
 QrelsArgument = Annotated[Path, typer.Argument(metavar="QRELS", help="The judgments.")]
 RunsArgument = Annotated[
     list[str], typer.Argument(metavar="RUN...", help="Run files or folders; - is standard input.")

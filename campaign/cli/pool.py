@@ -28,33 +28,43 @@ def pool(
     runs_per_group: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Pool at most N runs of a group.")
     ] = None,
+    exclude: Annotated[
+        Path | None, typer.Option(metavar="QRELS", help="Leave out the pairs that these judge.")
+    ] = None,
     invalid: shared.InvalidOption = Invalid.FAIL,
     order: shared.OrderOption = Order.SCORE,
 ) -> None:
     """List the pairs in the top K of any run."""
     from campaign.core.workers import Workers
-    from campaign.formats.qrels import format_pool, is_pool
+    from campaign.formats.qrels import format_pool, is_pool, parse_qrels
     from campaign.formats.run_table import parse_run_table
     from campaign.formats.runs import RunRules
     from campaign.formats.source import read_source
     from campaign.formats.submissions import Intake
-    from campaign.pipeline.pool_files import pool_files
+    from campaign.pipeline.pool_files import lacking, pool_files
     from campaign.storage.folder import write_file
 
     listed = parse_run_table(read_source(table), table.parent) if table else None
     if not runs and not (listed and listed.rows[0].file):
         raise typer.BadParameter("give run files, or a --table with a `file` column.")
-    if output and output.is_file() and not is_pool(read_source(output)):
+    if (
+        output
+        and output.is_file()
+        and ((table and output.samefile(table)) or not is_pool(read_source(output)))
+    ):
         raise refusal("output", "the file exists and is not a pool", "Choose another.", str(output))
-    intake = Intake(shared.run_files(runs or []), RunRules(invalid, order), listed)
+    judged = parse_qrels(read_source(exclude))[0] if exclude else None
+    rules = RunRules(invalid, order, numeric_ids=bool(judged and judged.numeric_ids))
+    intake = Intake(shared.run_files(runs or []), rules, listed)
     with progress_bars() as progress:
         found, notices = pool_files(intake, depth, runs_per_group, Workers(None, progress))
     show_notices(notices)
+    pairs = lacking(found.pairs, judged) if judged else found.pairs
     if output:
-        write_file(output, format_pool(found.pairs))
+        write_file(output, format_pool(pairs))
     else:
-        sys.stdout.write(format_pool(found.pairs))
-    sizes = counted(len(found.pairs), "pair"), counted(len(found.contributors), "run")
+        sys.stdout.write(format_pool(pairs).decode())
+    sizes = counted(len(pairs), "pair"), counted(len(found.contributors), "run")
     typer.echo(
         f"{sizes[0]} from {sizes[1]} on {counted(len(found.pairs.topics), 'topic')}", err=True
     )

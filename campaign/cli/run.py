@@ -1,30 +1,52 @@
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
-from campaign.cli.console import progress_bars, show_blocks, show_notices
-from campaign.cli.options import Jobs, Out, Seed
+from campaign.cli.console import labelled, progress_bars, show_blocks, show_notices
+from campaign.cli.options import ConfigArgument, Jobs, Out, Seed
+from campaign.core.problems import counted, refusal
 from campaign.report.blocks import printable
 
 
-def run(
-    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="The campaign's YAML file.")],
-    out: Out = None,
-    seed: Seed = None,
-    jobs: Jobs = None,
-) -> None:
-    """Pool, judge, score and study a campaign."""
+def run(config: ConfigArgument, out: Out = None, seed: Seed = None, jobs: Jobs = None) -> None:
+    """Pool, judge, score and study a campaign, or every cell of its sweep."""
     from campaign import api
+    from campaign.config.loading import load_config
     from campaign.report.layout import report
-    from campaign.storage.folder import replaceable_files
 
-    folder = out or Path("results", config.stem)
-    replaceable_files(folder)  # refuse before the work, not after it
-    with progress_bars() as progress:
-        result = api.run(config, seed=seed, jobs=jobs, progress=progress)
-        api.save(result, folder)
-    for track in result.tracks:
-        show_notices(track.notices)
-    show_blocks(report(result, brief=True))
+    folder = output_folder(config, out)
+    if load_config(config).campaign.sweep:
+        _sweep(config, folder, seed, jobs)
+    else:
+        with progress_bars() as progress:
+            result = api.run(config, seed=seed, jobs=jobs, progress=progress)
+            api.save(result, folder)
+        for track in result.tracks:
+            show_notices(track.notices)
+        show_blocks(report(result, brief=True))
     typer.echo(printable(f"The report and its tables are in {folder}"), err=True)
+
+
+def _sweep(config: Path, folder: Path, seed: int | None, jobs: int | None) -> None:
+    from campaign import api
+    from campaign.report.sweep import sweep_report
+
+    with progress_bars() as progress:
+        result = api.sweep(config, folder, seed=seed, jobs=jobs, progress=progress)
+    for line in result.notices:
+        labelled("notice", line)
+    if result.resumed:
+        labelled("notice", f"{counted(result.resumed, 'cell')} came from an interrupted sweep.")
+    show_blocks(sweep_report(result))
+
+
+def output_folder(config: Path, out: Path | None) -> Path:
+    """Refuses before the work, not after it."""
+    from campaign.storage.folder import written_for
+
+    own = config.resolve()
+    folder = out or Path("results", own.parent.name if config.stem == "campaign" else config.stem)
+    if written_for(folder) not in (None, own) and out is None:
+        cause = "it holds the results of another config"
+        raise refusal("output", cause, "Name the folder with `--out`.", str(folder))
+    return folder

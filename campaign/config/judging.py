@@ -1,53 +1,129 @@
 """Where a track's judgments come from, and what they cost."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from campaign.core.settings import Amount, OneOrMore, Positive, Settings, Share, refuse_repeats
+from campaign.core.problems import quoted, suggestion
+from campaign.core.settings import OneOrMore, Positive, Settings, Share, refuse_repeats
+from campaign.judging.cost import Tariff
+from campaign.judging.merging import Merge
+from campaign.judging.models import assessor_model
+from campaign.judging.presets import PRESETS
+
+
+class Fit(Settings):
+    """Two qrels files with pairs in common."""
+
+    reference: str
+    labels: str
 
 
 class AssessorSettings(Settings):
+    """The model's own settings are written beside these."""
+
     name: str = "assessor"
-    model: Literal["perfect", "flip"] = "perfect"
-    miss: Share = 0
-    false_alarm: Share = 0
+    model: str = "perfect"
+    preset: str | None = None
+    fit: Fit | None = None
+    topics: OneOrMore[str] = []
+    parameters: dict[str, Any] = {}
 
     @classmethod
     def expand(cls, given: Any) -> Any:
-        has_rates = isinstance(given, dict) and given.keys() & {"miss", "false_alarm"}
-        return {"model": "flip", **given} if has_rates else given
+        if not isinstance(given, dict):
+            return given
+        own, parameters = cls.split_parameters(given)
+        implied = "flip" if parameters.keys() & {"miss", "false_alarm"} else "perfect"
+        if name := own.get("preset"):
+            if str(name) not in PRESETS:
+                raise ValueError(f"{quoted(name)} is no preset. {suggestion(str(name), PRESETS)}")
+            implied, parameters = PRESETS[name].model, {**PRESETS[name].parameters, **parameters}
+        if own.get("fit") or "matrix" in parameters:
+            implied = "confusion"
+        model = str(own.get("model") or implied)
+        if not own.get("fit"):
+            parameters = assessor_model.checked(
+                model, parameters, set(cls.model_fields) - {"parameters"}
+            )
+        elif parameters or model != "confusion":
+            raise ValueError("`fit` gives a confusion matrix. Remove the other model settings.")
+        return {**own, "model": model, "parameters": parameters}
+
+
+class PanelSettings(Settings):
+    overlap: Share = 0
+    judges: Annotated[int, Field(ge=2, le=100)] = 2
+    merge: Merge = "majority"
+    adjudicator: str | None = None
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        named = isinstance(given, dict) and given.get("adjudicator")
+        return {"merge": "adjudicator", **given} if named else given
 
     @model_validator(mode="after")
-    def _rates_fit_the_model(self) -> Self:
-        if self.model == "perfect" and (self.miss or self.false_alarm):
-            raise ValueError("a perfect assessor makes no errors. Set `model: flip`.")
+    def _adjudicator_fits(self) -> Self:
+        if (self.merge == "adjudicator") != bool(self.adjudicator):
+            raise ValueError("`merge: adjudicator` and `adjudicator: NAME` go together. Give both.")
         return self
 
 
-class CostSettings(Settings):
-    seconds_per_judgment: Positive = 30
-    hourly_rate: Amount | None = None
-    hours_per_day: Annotated[float, Field(ge=0.01, le=24)] = 7
+class CostSettings(Tariff):
+    times: str | None = None
+    """A file of recorded seconds, to fit the mean time and its spread to."""
+    words_per_document: Positive | None = None
+    """For a track without a corpus."""
+
+    @model_validator(mode="after")
+    def _tokens_are_counted(self) -> Self:
+        if self.per_million_tokens and not (self.tokens_per_judgment or self.tokens_per_word):
+            raise ValueError(
+                "no tokens are counted. Set `tokens_per_judgment` or `tokens_per_word`."
+            )
+        if self.times and self.seconds_per_word:
+            raise ValueError("`times` already includes the reading. Remove `seconds_per_word`.")
+        return self
 
 
 class Judging(Settings):
     truth: str | None = None
     complete: bool | None = None
     recorded: str | None = None
-    assessors: Annotated[OneOrMore[AssessorSettings], Field(min_length=1)] = Field(
+    assessors: Annotated[OneOrMore[AssessorSettings], Field(min_length=1, max_length=100)] = Field(
         default_factory=lambda: [AssessorSettings()]
     )
+    panel: PanelSettings = Field(default_factory=PanelSettings)
     cost: CostSettings = Field(default_factory=CostSettings)
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if self.truth and self.recorded:
             raise ValueError("`truth` and `recorded` are both given. Keep one.")
-        if self.recorded and (self.complete or any(a.model != "perfect" for a in self.assessors)):
+        erring = any(assessor.model != "perfect" for assessor in self.assessors)
+        if self.recorded and (self.complete or erring or self.panel.overlap):
             raise ValueError(
                 "recorded judgments are used as they are. "
-                "For `complete` or erring assessors, give the file as `truth`."
+                "For `complete`, erring assessors or a panel, give the file as `truth`."
             )
-        refuse_repeats("assessors", [assessor.name for assessor in self.assessors])
+        return self
+
+    @model_validator(mode="after")
+    def _panel_is_staffed(self) -> Self:
+        names, panel = [assessor.name for assessor in self.assessors], self.panel
+        refuse_repeats("assessors", names)
+        if panel.adjudicator and panel.adjudicator not in names:
+            advice = suggestion(panel.adjudicator, names)
+            raise ValueError(
+                f"the adjudicator {quoted(panel.adjudicator)} is no assessor. {advice}"
+            )
+        regulars, needed = (
+            len(names) - bool(panel.adjudicator),
+            panel.judges if panel.overlap else 1,
+        )
+        if regulars < needed:
+            raise ValueError(
+                f"the panel needs {needed} assessors besides any adjudicator, and has {regulars}. "
+                "Add some to `assessors`."
+            )
         return self

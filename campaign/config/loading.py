@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -27,6 +27,14 @@ class Config:
     @property
     def folder(self) -> Path:
         return self.file.parent
+
+    def with_seed(self, seed: int | None) -> "Config":
+        if seed is None:
+            return self
+        sweep = self.campaign.sweep and self.campaign.sweep.model_copy(update={"seeds": [seed]})
+        return replace(
+            self, campaign=self.campaign.model_copy(update={"seed": seed, "sweep": sweep})
+        )
 
     def expand(self, written: str) -> str:
         """A path with its variables and `~` filled in, and `/` between folders."""

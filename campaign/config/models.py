@@ -1,7 +1,7 @@
 """The settings of a campaign."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -18,6 +18,7 @@ from campaign.core.settings import (
 )
 from campaign.scoring.names import DEFAULT_MEASURES, parse_measure
 
+Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Grade = Annotated[int, Field(ge=-MAX_GRADE, le=MAX_GRADE)]
 
 
@@ -61,15 +62,29 @@ class Track(Settings):
     )
 
     @model_validator(mode="after")
-    def _own_truth(self) -> Self:
+    def _parts_agree(self) -> Self:
         if self.runs.synthetic and (self.judging.truth or self.judging.recorded):
             raise ValueError("synthetic runs bring their own truth. Remove `truth` and `recorded`.")
+        if self.judging.recorded and not self.pool.is_whole:
+            raise ValueError(
+                "recorded judgments are used as they are. "
+                "To try a strategy, a budget or a stopping rule, give the file as `truth`."
+            )
+        if self.pool.budget and self.pool.budget.money and not self.judging.cost.has_prices:
+            raise ValueError("the budget is in money, but nothing has a price. Set `hourly_rate`.")
         return self
+
+
+class Sweep(Settings):
+    vary: dict[str, Annotated[OneOrMore[Any], Field(min_length=1)]] = {}
+    """For a setting of the tracks, written as `pool.depth`, the values to try."""
+    seeds: OneOrMore[Seed] = []
 
 
 class Campaign(Settings):
     name: str = "campaign"
-    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    seed: Seed = 0
+    sweep: Sweep | None = None
     tracks: Annotated[OneOrMore[Track], Field(min_length=1, max_length=1000)]
 
     @model_validator(mode="after")

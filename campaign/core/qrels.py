@@ -30,6 +30,8 @@ class Qrels:
     """The chance that the pair was sampled for judging."""
     complete: bool = False
     """Every pair outside the table is known to be non-relevant."""
+    numeric_ids: bool = False
+    """Document ids are numbers, as in the classic collections, so a run's `0756` is `756`."""
 
     @property
     def topics(self) -> tuple[str, ...]:

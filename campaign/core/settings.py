@@ -39,6 +39,14 @@ class Settings(BaseModel):
         """Spell out any shorthand. A key left blank afterwards takes its default."""
         return given
 
+    @classmethod
+    def split_parameters(cls, given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """This group's own keys, and the rest, which are for the function that it names."""
+        own = {key: value for key, value in given.items() if key in cls.model_fields}
+        nested = own.pop("parameters", None)
+        rest = {key: value for key, value in given.items() if key not in cls.model_fields}
+        return own, {**(nested if isinstance(nested, dict) else {}), **rest}
+
 
 def refuse_repeats(what: str, names: list[str]) -> None:
     for name, count in Counter(name.casefold() for name in names).items():

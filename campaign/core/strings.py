@@ -36,8 +36,12 @@ class Strings:
 
     @classmethod
     def numbered(cls, prefix: str, numbers: Ints) -> Self:
-        digits = _to_arrow(numbers).cast(pa.large_string())
-        return cls(pc.binary_replace_slice(digits, 0, 0, prefix))
+        return cls(pc.binary_replace_slice(cls.written(numbers)._array, 0, 0, prefix))
+
+    @classmethod
+    def written(cls, numbers: Ints | Floats) -> Self:
+        """With the fewest digits that read back as the same number."""
+        return cls(_to_arrow(numbers).cast(pa.large_string()))
 
     @classmethod
     def concat(cls, parts: Sequence[Self]) -> Self:
@@ -63,6 +67,10 @@ class Strings:
     def matches(self, pattern: str) -> Mask:
         """Which strings contain the RE2 `pattern`. A bad pattern raises ValueError."""
         return _to_mask(pc.match_substring_regex(self._array, pattern))
+
+    def unpadded(self) -> Self:
+        """Numbers without their leading zeros."""
+        return type(self)(pc.replace_substring_regex(self._array, r"^0+(\d+)$", r"\1"))
 
     def encode(self) -> tuple[Ints, Self]:
         """A code for each string, and the distinct strings in order of first appearance."""
@@ -109,10 +117,26 @@ class Strings:
             start, left = start + 8, left - 8
 
 
+def join_lines(*columns: Strings | str) -> bytes:
+    """A line for each row, with spaces between the columns. A plain string repeats on each."""
+    *cells, space = (
+        column._array if isinstance(column, Strings) else Strings.of([column])._array[0]
+        for column in (*columns, " ")
+    )
+    nothing, newline = Strings.of(["", "\n"])._array
+    lines = pc.binary_join_element_wise(
+        pc.binary_join_element_wise(*cells, space), nothing, newline
+    )
+    _, offsets, data = lines.buffers()
+    return bytes(data[: np.frombuffer(offsets, np.int64)[len(lines)]]) if len(lines) else b""
+
+
 # Buffers are shared by hand because `pa.array` and `to_numpy` import pandas where it is installed.
-def _to_arrow(values: Ints) -> Any:
-    buffer = pa.py_buffer(np.ascontiguousarray(values, np.int64))
-    return pa.Array.from_buffers(pa.int64(), len(values), [None, buffer])
+def _to_arrow(values: Ints | Floats) -> Any:
+    wide = np.ascontiguousarray(values, np.float64 if values.dtype.kind == "f" else np.int64)
+    return pa.Array.from_buffers(
+        pa.from_numpy_dtype(wide.dtype), len(wide), [None, pa.py_buffer(wide)]
+    )
 
 
 def _to_numpy(array: Any, dtype: type) -> NDArray[Any]:

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
 
@@ -52,6 +52,9 @@ class Rows:
         columns = {name: column.take(rows) for name, column in self.columns.items()}
         line = None if self.line is None else self.line[rows]
         return type(self)(self.file, line, self.width[rows], columns)
+
+    def with_numeric_ids(self) -> Self:
+        return replace(self, columns={**self.columns, "doc": self["doc"].unpadded()})
 
     def problem(
         self, rows: Ints, kind: str, cause: str, remedy: str, severity: Severity = "error"

@@ -16,7 +16,7 @@ def id_and_text_lines(
     lines = [
         (number, line.rstrip("\t\n ").lstrip(" "))
         for number, line in enumerate(io.StringIO(source.text, newline=None), 1)
-        if line.strip(" \t\n,;") and not line.lstrip().startswith("#")
+        if line.strip().strip(",;\t ") and not line.lstrip().startswith("#")
     ]
     separator = _separator(lines[len(lines) // 2][1]) if lines else None
     names = ["id", text_name]

@@ -9,6 +9,7 @@ from campaign.core.arrays import Floats, Ints
 from campaign.core.pairs import Pairs, index_topics
 from campaign.core.problems import Problem, counted, listing, notice, quoted, raise_errors
 from campaign.core.qrels import MAX_GRADE, UNJUDGED, Qrels
+from campaign.core.strings import Strings, join_lines
 from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES, ColumnFile, Rows
 from campaign.formats.nested_json import is_json, nested_rows
 from campaign.formats.relevant_lists import relevant_lists
@@ -33,6 +34,8 @@ _NAME_THEM = "Start the file with a header row that names its columns, such as `
 
 def parse_qrels(source: Source, grade_map: Mapping[int, int] = {}) -> tuple[Qrels, list[Problem]]:
     rows, problems = _rows(source)
+    if classic := "nought" in rows.columns:
+        rows = rows.with_numeric_ids()
     grade = rows["grade"].numbers() if "grade" in rows.columns else np.ones(len(rows))
     probability = rows["probability"].numbers() if "probability" in rows.columns else None
     raise_errors([*problems, *_bad_values(rows, grade, probability)])
@@ -46,23 +49,37 @@ def parse_qrels(source: Source, grade_map: Mapping[int, int] = {}) -> tuple[Qrel
         grade[first].astype(np.int32),
         rows["stratum"].encode()[0][first] if "stratum" in rows.columns else None,
         None if probability is None else probability[first],
+        numeric_ids=classic,
     ).mapped(grade_map)
     return qrels, [*problems, *_oddities(source, qrels)]
 
 
-def format_qrels(qrels: Qrels) -> str:
+def format_qrels(qrels: Qrels) -> bytes:
     """TREC's four columns, with -1 for pooled but unjudged."""
-    grades = np.maximum(qrels.grade[qrels.pooled], UNJUDGED).tolist()
-    pairs = qrels.pairs.subset(qrels.pooled)
-    return "".join(f"{t} 0 {doc} {grade}\n" for (t, doc), grade in zip(pairs, grades, strict=True))
+    topics, docs = _ids(qrels.pairs.subset(qrels.pooled))
+    return join_lines(topics, "0", docs, Strings.written(qrels.grade[qrels.pooled].clip(UNJUDGED)))
 
 
-def format_pool(pairs: Pairs) -> str:
-    return "".join(f"{topic} {doc}\n" for topic, doc in pairs)
+def format_sample(qrels: Qrels, inverse_probability: Floats) -> bytes:
+    """Sampled qrels with a header, and with each pair's stratum and inclusion probability."""
+    assert qrels.stratum is not None
+    # A stratum with no judged pair has no measured rate, and no estimator uses it.
+    columns = (qrels.stratum + 1, qrels.grade.clip(UNJUDGED), 1 / inverse_probability.clip(1))
+    written = (Strings.written(column[qrels.pooled]) for column in columns)
+    lines = join_lines(*_ids(qrels.pairs.subset(qrels.pooled)), *written)
+    return b"topic docid stratum grade probability\n" + lines
+
+
+def format_pool(pairs: Pairs) -> bytes:
+    return join_lines(*_ids(pairs))
+
+
+def _ids(pairs: Pairs) -> tuple[Strings, Strings]:
+    return Strings.of(pairs.topics).take(pairs.topic), pairs.docs
 
 
 def is_pool(source: Source) -> bool:
-    return all(len(line.split()) == 2 for line in source.data.splitlines())
+    return all(re.fullmatch(rb"\S+ \S+", line) for line in source.data.splitlines())
 
 
 def _rows(source: Source) -> tuple[Rows, list[Problem]]:

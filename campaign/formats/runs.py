@@ -10,7 +10,7 @@ from campaign.core.choices import Invalid, Order
 from campaign.core.pairs import Pairs, index_topics, pair_keys
 from campaign.core.problems import Problem, counted, listing, quoted
 from campaign.core.runs import Run, ranking_order
-from campaign.core.strings import Strings
+from campaign.core.strings import Strings, join_lines
 from campaign.formats.columns import Rows
 from campaign.formats.run_lines import RunLines, read_run_lines
 from campaign.formats.source import Source
@@ -28,6 +28,7 @@ class RunRules:
     """Hold scores in 32 bits, as trec_eval 9 does, which makes extra ties."""
     max_documents: int | None = None
     id_pattern: str | None = None
+    numeric_ids: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +39,12 @@ class ParsedRun:
     problems: list[Problem]
 
 
-def format_run(run: Run, tag: str) -> str:
+def format_run(run: Run, tag: str) -> bytes:
     """TREC's six columns. Scores keep every digit, so the file reads back in the same order."""
-    topics = map(run.topics.__getitem__, run.topic.tolist())
-    ranks = (position_in_segment(run.offsets) + 1).tolist()
-    rows = zip(topics, run.docs.tolist(), ranks, run.scores.tolist(), strict=True)
-    return "".join([f"{topic} Q0 {doc} {rank} {score} {tag}\n" for topic, doc, rank, score in rows])
+    topics, ranks = Strings.of(run.topics).take(run.topic), position_in_segment(run.offsets) + 1
+    return join_lines(
+        topics, "Q0", run.docs, Strings.written(ranks), Strings.written(run.scores), tag
+    )
 
 
 def check_id_pattern(pattern: str) -> str:
@@ -57,6 +58,8 @@ def check_id_pattern(pattern: str) -> str:
 def parse_run(source: Source, rules: RunRules) -> ParsedRun:
     lines = read_run_lines(source, rules.order)
     rows, problems = lines.rows, list(lines.problems)
+    if rules.numeric_ids:
+        rows = rows.with_numeric_ids()
     topics, topic = index_topics(rows["topic"])
     scores = _sort_values(lines, rules)
     doc_keys = rows["doc"].keys()

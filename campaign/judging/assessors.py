@@ -1,49 +1,120 @@
-"""Simulated assessors, who start from the true grade."""
+"""A simulated panel: who judges which pair, and what they say."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints
+from campaign.core.arrays import Ints, offsets_of, position_in_segment
 from campaign.core.judge import Judgments
 from campaign.core.qrels import UNJUDGED, Qrels
 from campaign.core.randomness import uniform
+from campaign.judging.cost import Meter
+from campaign.judging.models import Work, assessor_model
 
 
 @dataclass(frozen=True)
 class Assessor:
-    """With both rates at 0, a perfect one."""
-
     name: str
-    miss: float = 0
-    false_alarm: float = 0
-
-    def grade(self, truth: Ints, draw: Floats, threshold: int) -> Ints:
-        """A miss gives grade 0, and a false alarm the lowest relevant grade."""
-        relevant = truth >= threshold
-        errs = draw < np.where(relevant, self.miss, self.false_alarm)
-        return np.where(errs, np.where(relevant, 0, threshold), truth)
+    model: str = "perfect"
+    parameters: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
-class SimulatedJudge:
-    """The topics are dealt to the assessors in turn, and each pair is judged once."""
+class Panel:
+    assessors: Sequence[Assessor]
+    owner: Ints
+    """(topics,): who judges all of a topic's pairs."""
+    overlap: float = 0
+    """The share of pairs that get more than one judgment."""
+    judges: int = 2
+    """How many each of those gets."""
+    adjudicator: int | None = None
+    """Judges only the pairs on which the others differ."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """What the assessor models start from."""
 
     truth: Qrels
-    assessors: Sequence[Assessor]
     threshold: int
-    seed: int
-    trial: int = 1
+    best_rank: Ints
+    topic_relevant: Ints
+    topic_labels: Ints
+    topic_pool: Ints
+
+
+class SimulatedJudge:
+    """It remembers how far each assessor has come in each topic, as some models tire."""
+
+    def __init__(self, ground: Ground, panel: Panel, meter: Meter, seed: int, trial: int) -> None:
+        self._ground, self._panel, self._meter, self._seed = ground, panel, meter, (seed, trial)
+        self._table = ground.truth.pairs
+        self._regulars = np.array(
+            [at for at in range(len(panel.assessors)) if at != panel.adjudicator]
+        )
+        shape = len(panel.assessors), len(self._table.topics)
+        self._seen, self._said = np.zeros(shape, np.int64), np.zeros(shape, np.int64)
+        self._last = np.zeros(shape, np.bool_)
 
     def judge(self, pairs: Ints) -> Judgments:
-        table = self.truth.pairs
-        truth = self.truth.grade[pairs]
-        who = table.topic[pairs] % len(self.assessors)
-        grade = np.full(len(pairs), UNJUDGED, np.int32)
-        for index, assessor in enumerate(self.assessors):
-            rows = np.flatnonzero((who == index) & (truth >= 0))
-            keys = table.text_keys[pairs[rows]]
-            draw = uniform(keys, "assessor", self.seed, self.trial, assessor.name)
-            grade[rows] = assessor.grade(truth[rows], draw, self.threshold)
-        return Judgments(pairs, who, grade)
+        panel = self._panel
+        owner = panel.owner[self._table.topic[pairs]]
+        if not panel.overlap:
+            return self._judgments(pairs, owner)
+        keys = self._table.text_keys[pairs]
+        counts = np.where(uniform(keys, "overlap", *self._seed) < panel.overlap, panel.judges, 1)
+        offsets, others = offsets_of(counts), len(self._regulars) - 1
+        slot, turn = np.repeat(np.arange(len(pairs)), counts), position_in_segment(offsets)
+        # After the owner come the other regulars, in a circle that starts anywhere.
+        start = (uniform(keys, "second", *self._seed) * others).astype(np.int64)
+        step = np.where(turn > 0, 1 + (start[slot] + turn) % others, 0)
+        who = self._regulars[(np.searchsorted(self._regulars, owner)[slot] + step) % (others + 1)]
+        made = self._judgments(pairs[slot], who)
+        if panel.adjudicator is None:
+            return made
+        disputed = np.unique(slot[made.grade != made.grade[offsets[slot]]])
+        rulings = self._judgments(pairs[disputed], np.full(len(disputed), panel.adjudicator), True)
+        order = np.argsort(np.append(slot, disputed), kind="stable")
+        return Judgments.concat([made, rulings]).take(order)
+
+    def _judgments(self, pairs: Ints, who: Ints, ruling: bool = False) -> Judgments:
+        grade, seconds = np.full(len(pairs), UNJUDGED, np.int32), np.zeros(len(pairs))
+        known = self._ground.truth.grade[pairs] >= 0
+        for index in np.flatnonzero(np.bincount(who)).tolist():
+            rows, name = np.flatnonzero(who == index), self._panel.assessors[index].name
+            keys = self._table.text_keys[pairs[rows]]
+            seconds[rows] = self._meter.drawn_seconds(pairs[rows], ruling, keys, *self._seed, name)
+            rows = rows[known[rows]]
+            rows = rows[np.argsort(self._table.topic[pairs[rows]], kind="stable")]
+            grade[rows] = self._grades(index, pairs[rows])
+        return Judgments(pairs, who, grade, seconds, np.full(len(pairs), ruling))
+
+    def _grades(self, index: int, pairs: Ints) -> Ints:
+        ground, assessor, topic = (
+            self._ground,
+            self._panel.assessors[index],
+            self._table.topic[pairs],
+        )
+        seen, said, last = self._seen[index], self._said[index], self._last[index]
+        counts = np.bincount(topic, minlength=len(seen))
+        work = Work(
+            truth=ground.truth.grade[pairs],
+            draw=uniform(self._table.text_keys[pairs], "assessor", *self._seed, assessor.name),
+            threshold=ground.threshold,
+            best_rank=ground.best_rank[pairs],
+            topic=topic,
+            topic_relevant=ground.topic_relevant[topic],
+            topic_labels=ground.topic_labels[topic],
+            topic_pool=ground.topic_pool[topic],
+            position=seen[topic] + position_in_segment(offsets_of(counts)),
+            said_relevant=said[topic],
+            last_said=last[topic],
+        )
+        grade = assessor_model.functions[assessor.model](work, **assessor.parameters)
+        relevant = grade >= ground.threshold
+        seen += counts
+        said += np.bincount(topic[relevant], minlength=len(said))
+        last[counts > 0] = relevant[np.cumsum(counts)[counts > 0] - 1]
+        return grade

@@ -1,6 +1,52 @@
 """The price of judging."""
 
+import math
 from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from campaign.core.arrays import Floats, Ints, Keys, Mask
+from campaign.core.judge import Judgments
+from campaign.core.randomness import uniform
+from campaign.core.settings import Amount, Count, Positive, Settings
+
+Unit = Literal["judgments", "hours", "money"]
+
+JUDGMENTS, SECONDS, TOKENS, SQUARED_SECONDS = range(4)
+"""The rows of a *usage* array. The last holds squared expected times, for the interval."""
+
+_NORMAL_95 = 1.96
+
+
+class Tariff(Settings):
+    seconds_per_judgment: Positive = 30
+    seconds_per_word: Amount = 0
+    time_spread: Annotated[float, Field(ge=0, le=3)] = 0
+    adjudication_seconds: Positive | None = None
+    topic_hours: Amount = 0
+    training_hours: Amount = 0
+
+    hourly_rate: Amount | None = None
+    per_judgment: Amount | None = None
+    per_million_tokens: Amount | None = None
+    tokens_per_judgment: Amount = 0
+    tokens_per_word: Amount = 0
+    platform_fee: Annotated[float, Field(ge=0, le=1)] = 0
+    currency: Annotated[str, Field(max_length=10)] | None = None
+
+    hours_per_day: Annotated[float, Field(ge=0.01, le=24)] = 7
+    days_per_week: Annotated[int, Field(ge=1, le=7)] = 5
+    team: Count | None = None
+
+    @property
+    def has_prices(self) -> bool:
+        return (self.hourly_rate, self.per_judgment, self.per_million_tokens) != (None,) * 3
+
+    @property
+    def needs_words(self) -> bool:
+        return bool(self.seconds_per_word or self.tokens_per_word)
 
 
 @dataclass(frozen=True)
@@ -9,16 +55,92 @@ class Cost:
     hours: float
     days: float
     """Working days of one person."""
+    calendar_days: int
+    """For the team, starting on the first day of a week."""
     money: float | None
+    hours_interval: tuple[float, float]
+    money_interval: tuple[float, float] | None
 
 
-@dataclass(frozen=True)
-class Tariff:
-    seconds_per_judgment: float = 30
-    hourly_rate: float | None = None
-    hours_per_day: float = 7
+@dataclass(frozen=True, eq=False)
+class Meter:
+    """A tariff applied to one track."""
 
-    def price(self, judgments: int) -> Cost:
-        hours = judgments * self.seconds_per_judgment / 3600
-        money = None if self.hourly_rate is None else hours * self.hourly_rate
-        return Cost(judgments, hours, hours / self.hours_per_day, money)
+    tariff: Tariff
+    topics: int = 1
+    assessors: int = 1
+    words: Floats | None = None
+    """(pairs,): each document's length."""
+    timed: int | None = None
+    """How many recorded times the mean time was fitted to."""
+
+    def expected_seconds(self, pairs: Ints, ruling: Mask | bool = False) -> Floats:
+        base = self.tariff.seconds_per_judgment
+        fixed = np.where(ruling, self.tariff.adjudication_seconds or base, base)
+        return fixed + self.tariff.seconds_per_word * self._words(pairs)
+
+    def drawn_seconds(self, pairs: Ints, ruling: bool, keys: Keys, *purpose: str | int) -> Floats:
+        """Log-normal about the expected time, which stays the mean."""
+        seconds = self.expected_seconds(pairs, ruling)
+        if spread := self.tariff.time_spread:
+            size, angle = (uniform(keys, part, *purpose) for part in ("time", "time angle"))
+            normal = np.sqrt(-2 * np.log(size)) * np.cos(2 * np.pi * angle)
+            seconds *= np.exp(spread * normal - spread**2 / 2)
+        return seconds
+
+    def usage(self, judgments: Judgments) -> Floats:
+        """(4, judgments)."""
+        tariff, pairs = self.tariff, judgments.pair
+        tokens = tariff.tokens_per_judgment + tariff.tokens_per_word * self._words(pairs)
+        expected = self.expected_seconds(pairs, judgments.ruling)
+        return np.array([np.ones(len(pairs)), judgments.seconds, tokens, expected**2])
+
+    def amount(self, unit: Unit, usage: Floats, overhead: float = 1) -> Floats:
+        """`overhead` is the share of topic development and training to count."""
+        tariff = self.tariff
+        fixed_hours = tariff.topic_hours * self.topics + tariff.training_hours * self.assessors
+        seconds = usage[SECONDS] + 3600 * fixed_hours * overhead
+        pay = (
+            seconds * (tariff.hourly_rate or 0) / 3600
+            + usage[JUDGMENTS] * (tariff.per_judgment or 0)
+            + usage[TOKENS] * (tariff.per_million_tokens or 0) / 1e6
+        )
+        # Rounded, so that 0.1 + 0.2 does not overrun a budget of 0.3.
+        money = np.round(pay * (1 + tariff.platform_fee), 9)
+        return np.asarray(
+            {"judgments": usage[JUDGMENTS], "hours": seconds / 3600, "money": money}[unit]
+        )
+
+    def price(self, usage: Floats, overhead: float = 1) -> Cost:
+        """The 95% interval spans other draws of the times, and the doubt in a fitted mean time."""
+        tariff = self.tariff
+        variance = usage[SQUARED_SECONDS] + (usage[SECONDS] ** 2 / self.timed if self.timed else 0)
+        margin = _NORMAL_95 * math.sqrt(variance * math.expm1(tariff.time_spread**2))
+        cases = np.tile(usage[:, None], 3)
+        cases[SECONDS] += [0, -min(margin, usage[SECONDS]), margin]
+        hours, *hours_interval = self.amount("hours", cases, overhead).tolist()
+        money, *money_interval = self.amount("money", cases, overhead).tolist()
+        days = hours / tariff.hours_per_day
+        shifts = math.ceil(round(days / (tariff.team or self.assessors), 9))
+        weekends = max(shifts - 1, 0) // tariff.days_per_week
+        return Cost(
+            round(usage[JUDGMENTS]),
+            hours,
+            days,
+            shifts + weekends * (7 - tariff.days_per_week),
+            money if tariff.has_prices else None,
+            tuple(hours_interval),
+            tuple(money_interval) if tariff.has_prices else None,
+        )
+
+    def _words(self, pairs: Ints) -> Floats:
+        return np.zeros(len(pairs)) if self.words is None else self.words[pairs]
+
+
+def fit_times(seconds: Floats) -> tuple[float, float]:
+    """The mean, and the spread of the log-normal that has the same mean and median.
+
+    Real times have a longer tail than a log-normal, and it is the mean that a budget depends on.
+    """
+    mean = float(seconds.mean())
+    return mean, math.sqrt(2 * math.log(max(mean / float(np.median(seconds)), 1)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from campaign.config.loading import Config
+from campaign.config.sweep import sweep_cells
 from campaign.core.problems import InputError, Problem
 from campaign.core.qrels import Qrels
 from campaign.core.topics import sorted_topics, unmatched_topics
@@ -27,6 +28,8 @@ def check_runs(intake: Intake, workers: Workers) -> Checked:
 
 
 def check_config(config: Config, workers: Workers) -> Checked:
+    if config.campaign.sweep:
+        sweep_cells(config)
     tracks = [
         _check_track(TrackReader(config, at), workers) for at in range(len(config.campaign.tracks))
     ]

@@ -100,6 +100,12 @@ def label_notices(qrels: Qrels, threshold: int, measures: Sequence[Measure]) -> 
         yield notice("no-nonrelevant", cause, "Without one, bpref is the same as recall.")
 
 
+def stranger_notices(runs: Sequence[str], meets_qrels: Sequence[object]) -> Iterator[Problem]:
+    if strangers := [run for run, meets in zip(runs, meets_qrels, strict=True) if not meets]:
+        cause = f"no retrieved document is in the qrels, for {listing(strangers)}"
+        yield notice("no-documents", cause, "Are the document ids spelt alike on both sides?")
+
+
 def _each_run(
     qrels: Qrels,
     files: Sequence[Path],
@@ -107,14 +113,21 @@ def _each_run(
     keep: Callable[[Matches], Kept],
     workers: Workers,
 ) -> tuple[tuple[str, ...], list[Kept], list[Problem]]:
-    def matched(run: Run) -> Kept:
-        return keep(Matches.of(run.top(options.top) if options.top else run, qrels.pairs))
+    def matched(run: Run) -> tuple[Kept, int]:
+        matches = Matches.of(run.top(options.top) if options.top else run, qrels.pairs)
+        return keep(matches), len(matches.pair)
 
-    rules = RunRules(options.invalid, options.order, options.conventions.compat is Compat.V9)
+    rules = RunRules(
+        options.invalid,
+        options.order,
+        options.conventions.compat is Compat.V9,
+        numeric_ids=qrels.numeric_ids,
+    )
     submissions = read_submissions(Intake(files, rules, topics=qrels.topics), matched, workers)
     accepted = submissions.accepted()
     names = tuple(each.entrant.name for each, _ in accepted)
-    return names, [kept for _, kept in accepted], submissions.problems
+    strangers = stranger_notices(names, [met for _, (_, met) in accepted])
+    return names, [kept for _, (kept, _) in accepted], [*submissions.problems, *strangers]
 
 
 def _under_compat(problem: Problem, compat: Compat) -> Problem:

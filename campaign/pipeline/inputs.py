@@ -66,7 +66,7 @@ class TrackReader:
             corpus = self.corpus(workers) if need_words or settings.baselines else None
             if corpus is not None:
                 labels = self.labels_on(corpus, labels)
-            runs = self._submitted(labels.topics, workers)
+            runs = self._submitted(labels, workers)
             if corpus is not None and settings.baselines:
                 runs = self.baselines().join(respelt_runs(runs, corpus), topics, corpus, workers)
         found = zip(runs.topics, match_topics(runs.topics, [t.id for t in topics]), strict=True)
@@ -83,7 +83,7 @@ class TrackReader:
             line = lines.get((*at, "text")) or lines.get(at, 1)
             source = Source(self.config.document.name, b"\n" * (line - 1) + written.encode())
         else:
-            source = self._source(written.strip(), "topics")
+            source = self.source(written.strip(), "topics")
         topics = parse_topics(source)
         if self.track.numbering.topics == "position":
             return [replace(topic, id=str(number)) for number, topic in enumerate(topics, 1)]
@@ -94,8 +94,8 @@ class TrackReader:
         key, written = ("truth", judging.truth) if judging.truth else ("recorded", judging.recorded)
         if written is None:
             remedy = "Give `truth: FILE` to simulate judging, or `recorded: FILE`."
-            raise self._refusal("there is no source of judgments", remedy, "judging")
-        source = self._source(written, "judging", key)
+            raise self.refusal("there is no source of judgments", remedy, "judging")
+        source = self.source(written, "judging", key)
         labels, notices = parse_qrels(source, self.track.relevance.map)
         self.notices += notices
         if not labels.judged.any():
@@ -105,7 +105,7 @@ class TrackReader:
             remedy = (
                 "Set `complete: true` if all other pairs are non-relevant, or `complete: false`."
             )
-            raise self._refusal("the file has no non-relevant label", remedy, "judging", key)
+            raise self.refusal("the file has no non-relevant label", remedy, "judging", key)
         labels = labels.for_topics(self._included(labels.judged_topics))
         if topics:
             self._compare(labels.topics, topics)
@@ -114,7 +114,7 @@ class TrackReader:
     def corpus(self, workers: Workers, *, indexed: bool = True) -> Corpus:
         """Its words are kept only for baselines, and only if they are to be `indexed`."""
         if not (files := self._matching(self.track.corpus, "corpus")):
-            raise self._refusal("no document file is named", "Give `corpus: FILES`.", "corpus")
+            raise self.refusal("no document file is named", "Give `corpus: FILES`.", "corpus")
         corpus = read_corpus(
             files,
             by_position=self.track.numbering.documents == "position",
@@ -128,26 +128,26 @@ class TrackReader:
     def labels_on(self, corpus: Corpus, labels: Qrels) -> Qrels:
         """The labels, held against the corpus. Baselines need them to spell ids as it does."""
         by_position = self.track.numbering.documents == "position"
-        self.notices += compare_documents(labels, corpus, self._refusal, by_position=by_position)
+        self.notices += compare_documents(labels, corpus, self.refusal, by_position=by_position)
         if not self.track.runs.baselines:
             return labels
         judging = self.track.judging
         key = "truth" if judging.truth else "recorded"
-        return respelt_labels(labels, corpus, lambda *words: self._refusal(*words, "judging", key))
+        return respelt_labels(labels, corpus, lambda *words: self.refusal(*words, "judging", key))
 
     def baselines(self) -> TrackBaselines:
-        return TrackBaselines(self.track, self._refusal, self.notices)
+        return TrackBaselines(self.track, self.refusal, self.notices)
 
     def intake(self, topics: tuple[str, ...] | None) -> Intake:
         settings = self.track.runs
         table = None
         if settings.table:
-            source = self._source(settings.table, "runs", "table")
+            source = self.source(settings.table, "runs", "table")
             table = parse_run_table(source, Path(source.name).parent)
         files = self._matching(settings.files, "runs", "files")
         if not files and not (table and table.rows[0].file):
             remedy = "Give `files`, or a `file` column in the table."
-            raise self._refusal("no run file is named", remedy, "runs")
+            raise self.refusal("no run file is named", remedy, "runs")
         rules = RunRules(
             settings.invalid,
             settings.order,
@@ -157,10 +157,14 @@ class TrackReader:
         )
         return Intake(files, rules, table, topics, tuple(self.track.exclude_topics))
 
-    def _submitted(self, topics: tuple[str, ...], workers: Workers) -> RunSet:
+    def _submitted(self, labels: Qrels, workers: Workers) -> RunSet:
+        topics = labels.topics
         if not self.track.runs.submitted:
             return RunSet(topics, (), ())
-        intake = replace(self.intake(topics), hashed=True)
+        intake = self.intake(topics)
+        intake = replace(
+            intake, rules=replace(intake.rules, numeric_ids=labels.numeric_ids), hashed=True
+        )
         submissions = read_submissions(intake, lambda run: run, workers)
         accepted = submissions.accepted()
         self.notices += submissions.problems
@@ -174,13 +178,13 @@ class TrackReader:
         ids = [topic.id for topic in topics] or [str(n) for n in range(1, field.topics + 1)]
         if topics and "topics" in field.model_fields_set and field.topics != len(topics):
             cause = f"{field.topics} topics are asked for, but the track has {len(topics)}"
-            raise self._refusal(cause, "Remove this key.", "runs", "synthetic", "topics")
+            raise self.refusal(cause, "Remove this key.", "runs", "synthetic", "topics")
         if len(ids) * (field.runs * field.length + field.relevant) > MAX_ENTRIES:
             cause = f"topics × runs × length is over the limit of {MAX_ENTRIES:,}"
-            raise self._refusal(cause, "Lower one of them.", "runs", "synthetic")
-        ids_kept = self._included(sorted_topics(ids))
-        runs, truth = generate(field, ids_kept, self.config.campaign.seed, workers)
-        return runs, truth.mapped(self.track.relevance.map)
+            raise self.refusal(cause, "Lower one of them.", "runs", "synthetic")
+        runs, truth = generate(field, sorted_topics(ids), self.config.campaign.seed, workers)
+        kept = self._included(runs.topics)
+        return runs.for_topics(kept), truth.for_topics(kept).mapped(self.track.relevance.map)
 
     def _included(self, topics: tuple[str, ...]) -> tuple[str, ...]:
         excluded = self.track.exclude_topics
@@ -188,7 +192,7 @@ class TrackReader:
             cause = f"`exclude_topics` names {listing(unknown)}, which the track does not judge"
             self.notices.append(notice("exclusion", cause, "Check the ids.", str(self.config.file)))
         if not (kept := tuple(unmatched_topics(topics, excluded))):
-            raise self._refusal("no topic is left", "Exclude fewer.", "exclude_topics")
+            raise self.refusal("no topic is left", "Exclude fewer.", "exclude_topics")
         return kept
 
     def _compare(self, judged: tuple[str, ...], topics: list[Topic]) -> None:
@@ -202,7 +206,7 @@ class TrackReader:
                     "If the qrels number topics by position, set `numbering: {topics: position}`. "
                     "Otherwise check the file, or list them in `exclude_topics`."
                 )
-                raise self._refusal(cause, remedy, "topics")
+                raise self.refusal(cause, remedy, "topics")
             self.notices.append(notice("undescribed", cause, "They are still scored."))
         idle = unmatched_topics(unmatched_topics(described, judged), self.track.exclude_topics)
         if idle:
@@ -216,11 +220,11 @@ class TrackReader:
         for number, pattern in enumerate(patterns):
             if not (found := find_files(self.config.expand(pattern), self.config.folder)):
                 remedy = "Paths are relative to the config file."
-                raise self._refusal(f"no file matches {quoted(pattern)}", remedy, *keys, number)
+                raise self.refusal(f"no file matches {quoted(pattern)}", remedy, *keys, number)
             files += [path for path in found if os.path.realpath(path) not in others]
         return files
 
-    def _source(self, written: str, *keys: str) -> Source:
+    def source(self, written: str, *keys: str | int) -> Source:
         path = self.config.existing(written, self._at(*keys))
         source = read_source(path, hashed=True)
         self.hashes[path] = source.sha256
@@ -229,5 +233,5 @@ class TrackReader:
     def _at(self, *keys: str | int) -> Location:
         return ("tracks", self.index, *keys)
 
-    def _refusal(self, cause: str, remedy: str, *keys: str | int) -> InputError:
+    def refusal(self, cause: str, remedy: str, *keys: str | int) -> InputError:
         return self.config.document.refusal(self._at(*keys), cause, remedy)

@@ -1,10 +1,11 @@
 """Which runs a track pools and how deep, where its config leaves that open."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from campaign.config.pool import PoolSettings
 from campaign.core.pairs import Pairs
+from campaign.core.problems import quoted, refusal, suggestion
 from campaign.core.runs import RunSet
 from campaign.pooling.coverage import covered_depth, infer_contributors
 from campaign.pooling.depth import contributors
@@ -21,17 +22,21 @@ class PoolChoice:
 
 def choose_pool(settings: PoolSettings, runs: RunSet, labelled: Pairs | None) -> PoolChoice:
     """`labelled` is None where any pair can be judged."""
-    chosen = contributors(runs.entrants, settings.runs_per_group)
+    types = sorted({entrant.type for entrant in runs.entrants if entrant.type})
+    for unknown in sorted(set(settings.exclude_types) - set(types)):
+        advice = suggestion(unknown, types) if types else "Add a `type` column to the run table."
+        raise refusal("config", f"pool.exclude_types: no run is of type {quoted(unknown)}", advice)
+    chosen = contributors(runs.entrants, settings.runs_per_group, settings.exclude_types)
     if settings.depth:
         return PoolChoice(settings.depth, chosen, "config")
     if labelled is None:
         return PoolChoice(DEFAULT_DEPTH, chosen, "default")
-    if depth := covered_depth(runs, chosen, labelled):
-        return PoolChoice(depth, chosen, "coverage")
-    unmarked = all(entrant.pooled is None for entrant in runs.entrants)
-    if unmarked and (likely := set(infer_contributors(runs, labelled))):
-        entrants = [replace(each, pooled=at in likely) for at, each in enumerate(runs.entrants)]
-        inferred = contributors(entrants, settings.runs_per_group)
-        if depth := covered_depth(runs, inferred, labelled):
-            return PoolChoice(depth, inferred, "inferred")
-    return PoolChoice(DEFAULT_DEPTH, chosen, "uncovered")
+    depth, explained = covered_depth(runs, chosen, labelled)
+    # Runs that were never pooled are often labelled at the top, which makes the pool seem shallow.
+    doubtful = explained < len(labelled) / 2 and all(e.pooled is None for e in runs.entrants)
+    if doubtful and (likely := set(chosen) & set(infer_contributors(runs, labelled))):
+        inferred = tuple(sorted(likely))
+        deeper, more = covered_depth(runs, inferred, labelled)
+        if more > 2 * explained:
+            return PoolChoice(deeper, inferred, "inferred")
+    return PoolChoice(depth or DEFAULT_DEPTH, chosen, "coverage" if depth else "uncovered")

@@ -1,9 +1,13 @@
 """The pool of some run files, with no config and no judgments."""
 
+import numpy as np
+
+from campaign.core.pairs import Pairs
 from campaign.core.pool import Pool
 from campaign.core.problems import Problem
+from campaign.core.qrels import UNJUDGED, Qrels
 from campaign.core.runs import RunSet
-from campaign.core.topics import merged_topics
+from campaign.core.topics import match_topics, merged_topics
 from campaign.core.workers import Workers
 from campaign.formats.submissions import Intake, read_submissions
 from campaign.pooling.depth import contributors, depth_pool
@@ -18,3 +22,10 @@ def pool_files(
     entrants = tuple(each.entrant for each, _ in accepted)
     runs = RunSet(topics, entrants, tuple(run.for_topics(topics) for _, run in accepted))
     return depth_pool(runs, contributors(entrants, runs_per_group), depth), submissions.problems
+
+
+def lacking(pairs: Pairs, qrels: Qrels) -> Pairs:
+    """The pairs that still need judging: absent from the qrels, or marked -1 there."""
+    topic = np.take(match_topics(pairs.topics, qrels.topics), pairs.topic)
+    found = qrels.pairs.find(topic, pairs.docs, pairs.doc_keys)
+    return pairs.subset((found < 0) | (qrels.grade[found] == UNJUDGED))

@@ -6,14 +6,19 @@ from typing import Literal
 
 from campaign.config.loading import Config
 from campaign.config.models import Track
+from campaign.core.arrays import Floats
+from campaign.core.judge import Judgments
 from campaign.core.problems import Problem
 from campaign.core.qrels import Qrels
 from campaign.core.runs import Entrant
 from campaign.core.scores import Scores
+from campaign.judging.agreement import Agreement
 from campaign.judging.cost import Cost
 from campaign.pipeline.pool_choice import PoolChoice
+from campaign.studies.bias import Bias
 from campaign.studies.findings import Findings
-from campaign.studies.results import StudyResults
+from campaign.studies.results import Estimate, StudyResults
+from campaign.studies.unpooled import UnpooledRun
 
 
 @dataclass(frozen=True)
@@ -21,9 +26,15 @@ class Effort:
     """The judging of one topic, or of a whole track."""
 
     pooled: int
+    judged: int
     relevant: int
     unjudged: int
+    """Paid for, but without a label."""
     cost: Cost
+
+    @property
+    def density(self) -> float:
+        return self.relevant / max(self.judged, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +47,29 @@ class TrackResult:
     label_count: int
     """The judged pairs in the source."""
     pool: PoolChoice
+    candidates: int
+    """The pairs to that depth. A budget or a sample judges fewer."""
     pool_labelled: float
     """The share of the pool that the source has labels for."""
     pool_accounts_for: float
-    """The share of the final qrels that the pooled runs brought."""
+    """The share of the source's pairs that the pooled runs brought."""
+    relevant_share: float
+    """Of the source's relevant documents, those that the final qrels call relevant."""
     qrels: Qrels
+    judgments: Judgments
+    agreement: Agreement
     effort: Effort
     topic_effort: dict[str, Effort]
     scores: Scores
+    intervals: list[list[Estimate]]
+    """By measure, then by run."""
+    discriminative_power: list[float] | None
+    """By measure, if significance was asked for."""
+    fullest_scores: Floats
+    """(measures, runs): under all of the truth, if there is one."""
     studies: StudyResults
+    bias: Bias | None
+    unpooled: list[UnpooledRun] | None
     findings: Findings
     notices: list[Problem]
 

@@ -15,11 +15,11 @@ from campaign.pipeline.track import run_track
 def run_campaign(config: Config, workers: Workers) -> CampaignResult:
     tracks = []
     hashes: dict[Path, str] = {}
-    for index, track in enumerate(config.campaign.tracks):
-        inputs = TrackReader(config, index).read(workers)
-        hashes |= inputs.hashes
-        inputs = replace(inputs, notices=[_from_config(each, config) for each in inputs.notices])
-        tracks.append(run_track(track, inputs, config.campaign.seed, workers))
+    for index in range(len(config.campaign.tracks)):
+        reader = TrackReader(config, index)
+        track = run_track(reader, workers)
+        hashes |= reader.hashes
+        tracks.append(replace(track, notices=[_from_config(n, config) for n in track.notices]))
     return CampaignResult(config, tracks, hashes)
 
 

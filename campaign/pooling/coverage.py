@@ -14,8 +14,8 @@ COVERED = 0.99
 """The share of a pool that must be labelled for its depth to count as covered."""
 
 
-def covered_depth(runs: RunSet, contributors: Sequence[int], labelled: Pairs) -> int:
-    """The deepest pool that the labels cover, or 0."""
+def covered_depth(runs: RunSet, contributors: Sequence[int], labelled: Pairs) -> tuple[int, int]:
+    """The deepest pool that the labels cover, or 0, and the labels within it."""
     longest = max(int(runs.runs[at].lengths.max()) for at in contributors)
     depth = 16
     while True:
@@ -24,7 +24,7 @@ def covered_depth(runs: RunSet, contributors: Sequence[int], labelled: Pairs) ->
         # Holes never close, so with this many no deeper pool can be covered.
         hopeless = len(labelled) < COVERED * (len(labelled) + np.count_nonzero(~known))
         if hopeless or depth >= longest:
-            return _deepest(pool.best_rank[known], pool.best_rank[~known], min(depth, longest))[0]
+            return _deepest(pool.best_rank[known], pool.best_rank[~known], min(depth, longest))
         depth *= 3
 
 
@@ -36,7 +36,10 @@ def infer_contributors(runs: RunSet, labelled: Pairs) -> tuple[int, ...]:
     """
     found = [labelled.find(run.topic, run.docs, run.doc_keys) for run in runs.runs]
     ranks = [position_in_segment(run.offsets) + 1 for run in runs.runs]
-    reach = np.array([_reach(rank, pair >= 0) for rank, pair in zip(ranks, found, strict=True)])
+    longest = runs.longest
+    reach = np.array(
+        [_reach(rank, pair >= 0, longest) for rank, pair in zip(ranks, found, strict=True)]
+    )
     best_rank = np.full(len(labelled), NEVER)
     holes: dict[int, int] = {}
     chosen_depth, most = NEVER, 0
@@ -60,13 +63,16 @@ def _deepest(known_ranks: Ints, hole_ranks: Ints, limit: int) -> tuple[int, int]
         np.cumsum(np.bincount(ranks[ranks <= limit], minlength=limit + 1))
         for ranks in (known_ranks, hole_ranks)
     )
-    depth = int(np.flatnonzero(ratio(known, known + holes) >= COVERED).max(initial=0))
-    return depth, int(known[depth])
+    depth = np.flatnonzero(ratio(known, known + holes) >= COVERED).max(initial=0)
+    # A deep pool stays 99% covered a rank or two past its end. Those ranks add only holes.
+    while depth and known[depth] == known[depth - 1] and holes[depth] > holes[depth - 1]:
+        depth -= 1
+    return int(depth), int(known[depth])
 
 
-def _reach(rank: Ints, known: Mask) -> int:
-    """The last rank before a run's labelled share first falls short."""
+def _reach(rank: Ints, known: Mask, longest: int) -> int:
+    """The last rank before a run's labelled share first falls short, if it ever does."""
     retrieved, holes = np.cumsum(np.bincount(rank)), np.cumsum(np.bincount(rank, ~known))
     # At the top of a run one hole is over 1%, yet real pools have a few. So one is forgiven.
     short = holes > np.maximum((1 - COVERED) * retrieved, retrieved >= 20)
-    return int(short.argmax()) - 1 if short.any() else len(short) - 1
+    return int(short.argmax()) - 1 if short.any() else longest

@@ -1,21 +1,29 @@
 """Depth-k pooling (Spärck Jones and van Rijsbergen 1975)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from campaign.core.arrays import position_in_segment
+from campaign.core.arrays import Ints, position_in_segment
 from campaign.core.pairs import Pairs
 from campaign.core.pool import NEVER, Pool
 from campaign.core.problems import refusal
-from campaign.core.runs import Entrant, RunSet
+from campaign.core.runs import Entrant, Run, RunSet
 from campaign.core.strings import Strings
 
 
-def contributors(entrants: Sequence[Entrant], runs_per_group: int | None = None) -> tuple[int, ...]:
+def contributors(
+    entrants: Sequence[Entrant],
+    runs_per_group: int | None = None,
+    exclude_types: Collection[str] = (),
+) -> tuple[int, ...]:
     """The runs to pool: within a group by priority, and then in the order listed."""
-    willing = [at for at, entrant in enumerate(entrants) if entrant.pooled is not False]
+    willing = [
+        at
+        for at, entrant in enumerate(entrants)
+        if entrant.pooled is not False and entrant.type not in exclude_types
+    ]
     willing.sort(key=lambda at: (entrants[at].priority is None, entrants[at].priority))
     taken: Counter[str] = Counter()
     chosen = []
@@ -24,14 +32,20 @@ def contributors(entrants: Sequence[Entrant], runs_per_group: int | None = None)
         if runs_per_group is None or taken[entrants[at].group_name] <= runs_per_group:
             chosen.append(at)
     if not chosen:
-        raise refusal("no-pool", "no run is pooled", "Mark some with `yes` in the `pooled` column.")
+        raise refusal(
+            "no-pool", "no run is pooled", "Check the `pooled` column and `exclude_types`."
+        )
     return tuple(sorted(chosen))
+
+
+def intern_tops(topics: tuple[str, ...], tops: Sequence[Run]) -> tuple[Pairs, Ints]:
+    topic = np.concatenate([top.topic for top in tops])
+    return Pairs.intern(topics, topic, Strings.concat([top.docs for top in tops]))
 
 
 def depth_pool(runs: RunSet, contributors: Sequence[int], depth: int) -> Pool:
     tops = [runs.runs[at].top(depth) for at in contributors]
-    topic = np.concatenate([top.topic for top in tops])
-    pairs, pair = Pairs.intern(runs.topics, topic, Strings.concat([top.docs for top in tops]))
+    pairs, pair = intern_tops(runs.topics, tops)
     rank = np.concatenate([position_in_segment(top.offsets) for top in tops]) + 1
     best_rank = np.full(len(pairs), NEVER)
     np.minimum.at(best_rank, pair, rank)

@@ -1,12 +1,33 @@
-"""The reference for measures, made from their registry."""
+"""The reference for measures, strategies and assessor models, made from their registries."""
+
+import inspect
+from typing import Any
 
 import campaign.scoring.measures  # noqa: F401 (fills the registry)
+from campaign.core.registry import Registry
 from campaign.scoring.registry import DEFINITIONS, Definition
 
 
 def measure_rows() -> list[tuple[str, str, str]]:
     """(names, parameters, definition)."""
     return [(_names(each), _parameters(each), each.summary) for each in DEFINITIONS]
+
+
+def registry_rows(registry: Registry[Any]) -> list[tuple[str, str, str]]:
+    """(name, settings with their defaults, definition)."""
+
+    def setting(parameter: inspect.Parameter) -> str:
+        has_default = parameter.default not in (None, inspect.Parameter.empty)
+        return f"`{parameter.name}`" + f" ({parameter.default})".lower() * has_default
+
+    return [
+        (
+            f"`{name}`",
+            ", ".join(map(setting, registry.parameters(name).values())),
+            " ".join((function.__doc__ or "").split()),
+        )
+        for name, function in registry.functions.items()
+    ]
 
 
 def _names(definition: Definition) -> str:

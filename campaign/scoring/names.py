@@ -143,7 +143,7 @@ def _build(text: str, definition: Definition, given: Mapping[str, object]) -> Me
             raise MeasureError(
                 f"{quoted(text)} takes no `{key}`. {suggestion(key, sorted(allowed))}"
             )
-        convert, expected = PARAMETERS[key]
+        convert, expected = PARAMETERS.get(key, (lambda value: value, ""))  # a user's own
         try:
             values[key] = convert(value)
         except (ValueError, TypeError, OverflowError):

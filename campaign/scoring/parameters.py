@@ -47,9 +47,9 @@ def gains_of(listed: Mapping[Any, Any]) -> Gains:
 
 
 PARAMETERS: dict[str, tuple[Callable[[Any], object], str]] = {
-    "cutoff": (_count, "a whole number from 1"),
-    "rel": (_count, "a whole number from 1"),
-    "documents": (_count, "a whole number from 1"),
+    "cutoff": (_count, f"a whole number from 1 to {_LARGEST:,}"),
+    "rel": (_count, f"a whole number from 1 to {_LARGEST:,}"),
+    "documents": (_count, f"a whole number from 1 to {_LARGEST:,}"),
     "judged_only": (_one_of(False, True), "True or False"),
     "recall": (lambda value: _number(value, 0, 1), "a number from 0 to 1"),
     "levels": (_levels, "a list of numbers from 0 to 1"),

@@ -64,6 +64,7 @@ def measure(
     def register(formula: Formula) -> Formula:
         names: dict[str, Mapping[str, object]] = {alias: {} for alias in aliases}
         names.update(implied)
+        DEFINITIONS[:] = [each for each in DEFINITIONS if each.name != name]
         DEFINITIONS.append(
             Definition(
                 formula, name, names, at, series, defaults, needs_at, dotted, total, estimates

@@ -10,7 +10,8 @@ import numpy as np
 from campaign.core.arrays import Floats, Ints, ratio
 from campaign.core.lazy import lazy
 from campaign.core.randomness import generator
-from campaign.scoring.significance import run_pairs, tie_width
+from campaign.scoring.paired_tests import tie_width
+from campaign.scoring.significance import run_pairs
 
 SMALLEST_SET = 5
 FEWEST_TOPICS = 2 * (SMALLEST_SET + 1)

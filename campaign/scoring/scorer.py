@@ -15,6 +15,7 @@ from campaign.core.pairs import Pairs
 from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
 from campaign.core.scores import Scores
+from campaign.core.topics import match_topics
 from campaign.core.workers import SERIAL, Workers
 from campaign.scoring.counting import Lanes, Tally, lanes_for
 from campaign.scoring.hits import Hits
@@ -83,6 +84,8 @@ class Scorer:
     conventions: Conventions
     lanes: int
     """How many views cost no more to count than one."""
+    topics: tuple[str, ...]
+    """Those of the table that are scored."""
 
     @classmethod
     def of(
@@ -92,7 +95,7 @@ class Scorer:
         block_of = np.cumsum([len(each.pair) + each.length.size for each in matches]) // _BLOCK
         starts = [0, *(np.flatnonzero(np.diff(block_of)) + 1), len(matches)]
         blocks = [Block(Matches.concat(matches[start:stop])) for start, stop in pairwise(starts)]
-        return cls(runs, matches, blocks, conventions, lanes_for(runs.longest))
+        return cls(runs, matches, blocks, conventions, lanes_for(runs.longest), runs.topics)
 
     def by_topic(self, views: Sequence[Qrels], measures: Sequence[Measure]) -> Floats:
         """(views, measures, runs, topics)."""
@@ -101,11 +104,10 @@ class Scorer:
             lanes = Lanes([Labels(view) for view in views[start : start + self.lanes]], self.lanes)
             by_block = [block.score(lanes, measures, self.conventions) for block in self.blocks]
             parts.append(np.concatenate(by_block, axis=2))
-        return np.concatenate(parts)
-
-    def scores(self, qrels: Qrels, measures: Sequence[Measure]) -> Scores:
-        by_topic = self.by_topic([qrels], measures)[0]
-        return collect(measures, self.runs.names, self.runs.topics, by_topic)
+        values = np.concatenate(parts)
+        if self.topics == self.runs.topics:
+            return values
+        return values[..., match_topics(self.topics, self.runs.topics)]
 
 
 def overall(measures: Sequence[Measure], topics: Sequence[str], by_topic: Floats) -> Floats:

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from campaign.core.problems import InputError, listing, refusal
 from campaign.formats.tables import format_json
@@ -28,7 +29,7 @@ def replaceable_files(folder: Path) -> set[str]:
             raise _refusal(folder, "the output would replace the folder that you are in")
         if not any(folder.iterdir()):
             return set()
-        hashes = _recorded_hashes(folder)
+        hashes = _manifest(folder)["outputs"]
         present = [name for name in _contents(folder) if name in hashes]
         if edited := [n for n in present if _sha256((folder / n).read_bytes()) != hashes[n]]:
             raise _refusal(folder, f"{listing(edited)} changed after it was written")
@@ -37,31 +38,30 @@ def replaceable_files(folder: Path) -> set[str]:
 
 def write_folder(
     folder: Path,
-    texts: Mapping[str, str],
+    texts: Mapping[str, str | bytes],
     provenance: Mapping[str, object],
     inputs: Collection[Path] = (),
 ) -> None:
     """Files that the user added to an earlier output folder stay in it."""
-    files = {name: text.encode(errors="replace") for name, text in texts.items()}
+    files = {name: _encoded(text) for name, text in texts.items()}
     outputs = {name: _sha256(data) for name, data in files.items()}
     manifest = {"tool": _TOOL, "format": FORMAT, **provenance, "outputs": outputs}
-    files[MANIFEST] = format_json(manifest).encode(errors="replace")
+    files[MANIFEST] = _encoded(format_json(manifest))
     old, target = replaceable_files(folder), folder.resolve()
     if used := sorted({target / name for name in old} & {path.resolve() for path in inputs}):
         raise _refusal(folder, f"the output would replace the input {used[0].name}")
-    added = [name for name in _contents(target) if name not in old]
-    if clashes := [name for name in added if name in files]:
+    if clashes := [name for name in _contents(target) if name in files and name not in old]:
         raise _refusal(folder, f"the output would replace your {listing(clashes)}")
     with _reporting(folder), _staging(target) as stage:
+        if target.exists():
+            _copy_additions(target, stage / "new", old)
         for name, data in files.items():
-            (stage / "new" / name).parent.mkdir(parents=True, exist_ok=True)
-            (stage / "new" / name).write_bytes(data)
-        for name in added:
-            (stage / "new" / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(target / name, stage / "new" / name, follow_symlinks=False)
+            if not (path := stage / "new" / name).resolve().is_relative_to(stage):
+                raise _refusal(folder, f"a link would take {name} out of the folder")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
         try:
             if target.exists():
-                shutil.copymode(target, stage / "new")
                 target.rename(stage / "old")
             (stage / "new").rename(target)
         finally:
@@ -69,21 +69,38 @@ def write_folder(
                 (stage / "old").rename(target)
 
 
-def write_file(path: Path, text: str) -> None:
+def write_file(path: Path, text: str | bytes) -> None:
     with _reporting(path):
         if path.exists() and not path.is_file():  # a pipe or a device cannot be swapped
-            path.write_text(text, encoding="utf-8")
+            path.write_bytes(_encoded(text))
             return
         with _staging(path.resolve()) as stage:
-            (stage / "new").write_bytes(text.encode())
+            (stage / "new").write_bytes(_encoded(text))
             (stage / "new").replace(path.resolve())
 
 
-def _recorded_hashes(folder: Path) -> dict[str, str]:
+def written_for(folder: Path) -> Path | None:
+    """The config whose output is in `folder`."""
+    if not replaceable_files(folder):
+        return None
+    return (folder.resolve() / str(_manifest(folder).get("config_file"))).resolve()
+
+
+def _copy_additions(old: Path, new: Path, ours: Collection[str]) -> None:
+    def own(folder: str, names: list[str]) -> list[str]:
+        return [name for name in names if Path(folder, name).relative_to(old).as_posix() in ours]
+
+    shutil.copytree(old, new, symlinks=True, ignore=own)
+    for folder in sorted({(new / name).parent for name in ours} - {new}, reverse=True):
+        if not any(folder.iterdir()):
+            folder.rmdir()
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["tool"] == _TOOL:
-            return dict(manifest["outputs"])
+        if manifest["tool"] == _TOOL and isinstance(manifest["outputs"], dict):
+            return dict(manifest)
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         pass
     raise _refusal(folder, "the folder holds files that campaign did not write")
@@ -113,6 +130,10 @@ def _reporting(path: Path) -> Iterator[None]:
 
 def _refusal(folder: Path, cause: str) -> InputError:
     return refusal("output", cause, "Nothing was changed. Choose another `--out`.", str(folder))
+
+
+def _encoded(text: str | bytes) -> bytes:
+    return text.encode(errors="replace") if isinstance(text, str) else text
 
 
 def _sha256(data: bytes) -> str:

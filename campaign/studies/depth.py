@@ -7,15 +7,9 @@ import numpy as np
 
 from campaign.core.arrays import Mask, ratio
 from campaign.core.pool import Pool
-from campaign.core.qrels import Qrels
+from campaign.judging.assessed import Assessed
 from campaign.pooling.coverage import COVERED
 from campaign.studies.levels import Level
-
-_USUAL = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100, 200, 500, 1000)
-
-
-def usual_depths(deepest: int) -> list[int]:
-    return [*(depth for depth in _USUAL if depth < deepest), deepest]
 
 
 def labelled_share(pool: Pool, depth: int, labelled: Mask) -> float:
@@ -24,11 +18,11 @@ def labelled_share(pool: Pool, depth: int, labelled: Mask) -> float:
 
 
 def depth_levels(
-    depths: Sequence[int], pool: Pool, deepest: Qrels, labelled: Mask, *, pays_for_unjudged: bool
+    depths: Sequence[int], pool: Pool, deepest: Assessed, labelled: Mask
 ) -> list[Level]:
     """`deepest` holds the judgments for the deepest of these pools."""
 
-    def view(depth: int) -> Qrels:
+    def view(depth: int) -> Assessed:
         return deepest.within(pool.to_depth(depth))
 
     return [
@@ -37,7 +31,6 @@ def depth_levels(
             str(depth),
             partial(view, depth),
             strategy="depth",
-            pays_for_unjudged=pays_for_unjudged,
             covered=labelled_share(pool, depth, labelled) >= COVERED,
         )
         for depth in sorted(set(depths))

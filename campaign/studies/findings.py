@@ -7,19 +7,23 @@ from typing import Literal
 
 import numpy as np
 
+from campaign.pooling.coverage import COVERED
 from campaign.scoring.registry import Measure
 from campaign.studies.results import Estimate, LeftOut, LevelSummary, StudyResults
 
 SAFE_TAU = 0.9
+STRATEGY_TAUS = (0.9, 0.95, 0.99)
 FEW_TOPICS = 25
 FEW_RUNS = 10
+DENSE = 1 / 3
+"""Above this share of relevant judgments, a topic probably has many more unfound."""
 TOLERATED_MEAN_LOSS = 0.02
 """Of their score, for left-out runs. TREC-8, the usual example of a reusable pool, has 0.008."""
 
 
 @dataclass(frozen=True)
 class SafeLevel:
-    """The cheapest level of a study from which τ stays at 0.9 or more."""
+    """The poorest level of a study from which τ stays at 0.9 or more."""
 
     study: str
     measure: str
@@ -29,6 +33,14 @@ class SafeLevel:
     """That level; if there is none, the fullest that can be used."""
     surely_from: str | None
     """The level from which the interval's lower end stays there too."""
+
+
+@dataclass(frozen=True)
+class StrategyBudgets:
+    strategy: str
+    measure: str
+    budgets: dict[float, str | None]
+    """For each τ against the final qrels, the budget from which it holds, if below the pool."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,7 @@ class LeaveOutEffect:
 @dataclass(frozen=True)
 class Findings:
     safe_levels: list[SafeLevel]
+    strategies: list[StrategyBudgets]
     contests: list[Contest]
     leave_out: list[LeaveOutEffect]
     for_reusability: LeaveOutEffect | None
@@ -67,11 +80,13 @@ class Findings:
 
 
 def find(results: StudyResults, measures: Sequence[Measure]) -> Findings:
-    studies = list(dict.fromkeys(level.study for level in results.levels))
+    studies = dict.fromkeys(each.study for each in results.levels if each.study != "strategies")
+    strategies = dict.fromkeys(e.strategy or "" for e in results.levels if e.study == "strategies")
     contests = (_contest(results, study, measures) for study in studies)
     effects = {name: _effect(results, name) for name in results.left_out_change}
     return Findings(
         [_safe_level(results, study, m.name) for study in studies for m in measures],
+        [_budgets(results, strategy, m.name) for m in measures for strategy in strategies],
         [contest for contest in contests if contest],
         list(effects.values()),
         effects.get(_spelt("map", measures)),
@@ -83,10 +98,19 @@ def _spelt(name: str, measures: Sequence[Measure]) -> str:
     return next((measure.name for measure in measures if measure.is_plain(name)), "")
 
 
-def _usable(results: StudyResults, study: str, measure: str) -> list[LevelSummary]:
-    """Cheapest first."""
-    levels = sorted(results.levels_of(study, measure), key=lambda level: float(level.level))
-    return [level for level in levels if level.covered]
+def _usable(
+    results: StudyResults, study: str, measure: str, strategy: str | None = None
+) -> list[LevelSummary]:
+    """Poorest first."""
+    levels = [level for level in results.levels_of(study, measure, strategy) if level.covered]
+    return sorted(levels, key=lambda level: float(level.level), reverse=study == "assessor_noise")
+
+
+def _holding_from(
+    levels: Sequence[LevelSummary], holds: Callable[[LevelSummary], bool]
+) -> LevelSummary | None:
+    failed = [at for at, level in enumerate(levels) if not holds(level)]
+    return next(iter(levels[max(failed, default=-1) + 1 :]), None)
 
 
 def _safe_level(results: StudyResults, study: str, measure: str) -> SafeLevel:
@@ -94,22 +118,29 @@ def _safe_level(results: StudyResults, study: str, measure: str) -> SafeLevel:
     if all(np.isnan(level.tau_fullest.value) for level in levels):
         return SafeLevel(study, measure, "no evidence", None, None)
 
-    def passing_from(tau: Callable[[Estimate], float]) -> LevelSummary | None:
-        failed = [at for at, level in enumerate(levels) if not tau(level.tau_fullest) >= SAFE_TAU]
-        return next(iter(levels[max(failed, default=-1) + 1 :]), None)
+    def is_fullest(level: LevelSummary) -> bool:
+        if study != "depth":
+            return level.same_as_final
+        return level.judgments >= COVERED * levels[-1].judgments  # all but the same pool
 
-    def only_fullest(level: LevelSummary) -> bool:
-        # Depths past the end of the runs repeat one pool, and count as one level.
-        is_last = level.judgments == levels[-1].judgments
-        return level.same_as_final if study == "reduction" else is_last
-
-    safe, sure = passing_from(lambda tau: tau.value), passing_from(lambda tau: tau.low)
+    safe = _holding_from(levels, lambda level: level.tau_fullest.value >= SAFE_TAU)
+    sure = _holding_from(levels, lambda level: level.tau_fullest.low >= SAFE_TAU)
     if safe is None:
         return SafeLevel(study, measure, "not reached", levels[-1], None)
-    if only_fullest(safe):
+    if is_fullest(safe):
         return SafeLevel(study, measure, "not established", safe, None)
-    surely_from = sure.level if sure and not only_fullest(sure) else None
+    surely_from = sure.level if sure and not is_fullest(sure) else None
     return SafeLevel(study, measure, "established", safe, surely_from)
+
+
+def _budgets(results: StudyResults, strategy: str, measure: str) -> StrategyBudgets:
+    levels = _usable(results, "strategies", measure, strategy)
+
+    def budget(tau: float) -> str | None:
+        level = _holding_from(levels, lambda each: each.tau >= tau)
+        return level.level if level and not level.same_as_final else None
+
+    return StrategyBudgets(strategy, measure, {tau: budget(tau) for tau in STRATEGY_TAUS})
 
 
 def _contest(results: StudyResults, study: str, measures: Sequence[Measure]) -> Contest | None:
@@ -126,7 +157,8 @@ def _contest(results: StudyResults, study: str, measures: Sequence[Measure]) -> 
         return None
     lead = fmean(b.tau_fullest.value - m.tau_fullest.value for m, b in pairs)
     samples = np.mean([results.tau_samples[b] - results.tau_samples[m] for m, b in pairs], axis=0)
-    return Contest(study, tuple(level.level for level, _ in pairs), Estimate.of(lead, samples))
+    levels = sorted((level.level for level, _ in pairs), key=float)
+    return Contest(study, tuple(levels), Estimate.of(lead, samples))
 
 
 def _effect(results: StudyResults, measure: str) -> LeaveOutEffect:

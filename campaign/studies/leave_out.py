@@ -1,49 +1,99 @@
-"""The leave-out study: how a run would have fared had it not helped to build the pool."""
+"""Studies of who helped to build the pool: leaving one out, and pooling only some groups."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
 import numpy as np
 
+from campaign.core.arrays import Ints
+from campaign.core.lazy import lazy
 from campaign.core.matches import Matches
-from campaign.core.qrels import Qrels
+from campaign.core.problems import refusal
+from campaign.core.randomness import key_of
 from campaign.core.runs import Entrant
+from campaign.judging.assessed import Assessed
 from campaign.studies.levels import Level
 
-_NOBODY, _SEVERAL = -1, -2
+By = Literal["group", "run", "type"]
 
 
-def leave_out_levels(
-    by: Literal["group", "run"],
-    entrants: Sequence[Entrant],
-    contributors: Sequence[int],
-    matches: Sequence[Matches],
-    depth: int,
-    qrels: Qrels,
-    *,
-    pays_for_unjudged: bool,
+@dataclass(frozen=True, eq=False)
+class Contributions:
+    """Which pooled run brought which pair."""
+
+    entrants: Sequence[Entrant]
+    contributors: Sequence[int]
+    matches: Sequence[Matches]
+    depth: int
+    final: Assessed
+    judge_again: Callable[[Sequence[int], int], Assessed] | None = None
+    """From contributors and a trial. Needed where the strategy judges only part of the pool."""
+
+    def members(self, by: By) -> dict[str, list[int]]:
+        members = defaultdict(list)
+        for at in self.contributors:
+            entrant = self.entrants[at]
+            name = {"group": entrant.group_name, "run": entrant.name, "type": entrant.type}[by]
+            if name:
+                members[name].append(at)
+        if not members:
+            raise refusal("config", "leave_out: no pooled run has a type", "Add a `type` column.")
+        return members
+
+    def times_brought(self, runs: Sequence[int]) -> Ints:
+        """For each pair of the table."""
+        pairs = np.concatenate([self._brought[at] for at in runs])
+        return np.bincount(pairs, minlength=len(self.final.paid))
+
+    def without(self, runs: Sequence[int]) -> Assessed:
+        """Drops every pair, relevant or not, that only these runs brought."""
+        others = [at for at in self.contributors if at not in runs]
+        if self.judge_again and others:
+            return self.judge_again(others, 1)
+        return self.final.within((self.by_all == 0) | (self.by_all > self.times_brought(runs)))
+
+    def only(self, runs: Sequence[int], trial: int) -> Assessed:
+        if self.judge_again:
+            return self.judge_again(sorted(runs), trial)
+        return self.final.within(self.times_brought(runs) > 0)
+
+    @lazy
+    def by_all(self) -> Ints:
+        return self.times_brought(self.contributors)
+
+    @lazy
+    def _brought(self) -> dict[int, Ints]:
+        return {
+            at: self.matches[at].pair[self.matches[at].rank <= self.depth]
+            for at in self.contributors
+        }
+
+
+def leave_out_levels(by: By, contributions: Contributions) -> list[Level]:
+    return [
+        Level("leave_out", name, partial(contributions.without, runs), left_out=tuple(runs))
+        for name, runs in contributions.members(by).items()
+    ]
+
+
+def group_levels(
+    counts: Sequence[int], trials: int, contributions: Contributions, covered: bool, seed: int
 ) -> list[Level]:
-    """Each level drops every pair, relevant or not, that only one group or run brought."""
-    members = defaultdict(list)
-    for at in contributors:
-        members[entrants[at].group_name if by == "group" else entrants[at].name].append(at)
-    owner = np.full(len(qrels.pairs), _NOBODY)
-    for index, runs in enumerate(members.values()):
-        brought = np.concatenate([matches[at].pair[matches[at].rank <= depth] for at in runs])
-        owner[brought] = np.where(owner[brought] == _NOBODY, index, _SEVERAL)
+    """A trial shuffles the groups once, so its levels nest."""
+    groups = contributions.members("group")
+    if max(counts) > len(groups):
+        cause = f"studies.groups asks for {max(counts)} groups, but {len(groups)} are pooled"
+        raise refusal("config", cause, "Lower `counts`.")
 
-    def view(index: int) -> Qrels:
-        return qrels.within(owner != index)
+    def view(count: int, trial: int) -> Assessed:
+        order = sorted(groups, key=lambda name: key_of("groups", seed, trial, name))
+        return contributions.only([at for name in order[:count] for at in groups[name]], trial)
 
     return [
-        Level(
-            "leave_out",
-            name,
-            partial(view, index),
-            pays_for_unjudged=pays_for_unjudged,
-            left_out=tuple(runs),
-        )
-        for index, (name, runs) in enumerate(members.items())
+        Level("groups", str(count), partial(view, count, trial), trial, covered=covered)
+        for count in sorted(set(counts))
+        for trial in range(1, trials + 1)
     ]

@@ -3,20 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from campaign.core.qrels import Qrels
+from campaign.judging.assessed import Assessed
 
 
 @dataclass(frozen=True, eq=False)
 class Level:
     study: str
     label: str
-    view: Callable[[], Qrels]
+    view: Callable[[], Assessed]
     """Made when it is needed, so that a study never holds all its views at once."""
     trial: int = 1
     strategy: str | None = None
-    pays_for_unjudged: bool = False
-    """Its unjudged pairs were put to an assessor, rather than set aside."""
     covered: bool = True
     """The labels cover its pool. A level that is not covered supports no finding."""
     left_out: tuple[int, ...] = ()
     """The runs whose own contribution it lacks."""
+
+
+def usual_levels(most: int) -> list[int]:
+    usual = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100, 200, 500, 1000, 2000, 5000)
+    return [*(level for level in usual if level < most), most]

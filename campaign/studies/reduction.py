@@ -9,8 +9,8 @@ from functools import cache, partial
 import numpy as np
 
 from campaign.core.arrays import Ints, offsets_of, position_in_segment, ratio
-from campaign.core.qrels import UNJUDGED, Qrels
 from campaign.core.randomness import uniform
+from campaign.judging.assessed import Assessed
 from campaign.studies.levels import Level
 
 # Of each topic's non-relevant documents, and of its relevant ones.
@@ -18,9 +18,10 @@ _FEWEST_KEPT = (10, 1)
 
 
 def reduction_levels(
-    percents: Sequence[Decimal], trials: int, qrels: Qrels, threshold: int, seed: int
+    percents: Sequence[Decimal], trials: int, full: Assessed, threshold: int, seed: int
 ) -> list[Level]:
     """A trial shuffles each topic's two lists once, so its levels nest."""
+    qrels = full.qrels
     judged = np.flatnonzero(qrels.judged)
     pile = 2 * qrels.pairs.topic[judged] + (qrels.grade[judged] >= threshold)
     sizes = np.bincount(pile, minlength=2 * len(qrels.topics))
@@ -41,15 +42,16 @@ def reduction_levels(
         kept: Ints = np.clip(nearest, np.tile(_FEWEST_KEPT, len(qrels.topics)), sizes)
         return kept
 
-    def view(percent: Decimal, trial: int) -> Qrels:
+    def view(percent: Decimal, trial: int) -> Assessed:
         kept = kept_of_pile(percent)
-        grade = qrels.grade.copy()
-        grade[judged[place_in_pile(trial) >= kept[pile]]] = UNJUDGED
-        probability = qrels.probability
-        if probability is not None:
-            probability = probability.copy()
-            probability[judged] *= ratio(kept, sizes)[pile]
-        return replace(qrels, grade=grade, probability=probability)
+        sample = np.zeros(len(qrels.pairs), np.bool_)
+        sample[judged] = place_in_pile(trial) < kept[pile]
+        reduced = full.sampling(sample)
+        if qrels.probability is None:
+            return reduced
+        probability = qrels.probability.copy()
+        probability[judged] *= ratio(kept, sizes)[pile]
+        return replace(reduced, qrels=replace(reduced.qrels, probability=probability))
 
     return [
         Level("reduction", f"{percent:f}", partial(view, percent, trial), trial)

@@ -13,6 +13,7 @@ from campaign.scoring.correlation import runs_above
 from campaign.scoring.names import estimated_by, parse_measure
 from campaign.scoring.registry import Measure
 from campaign.scoring.scorer import Scorer, overall
+from campaign.studies.results import Estimate
 
 RESAMPLES = 1000
 
@@ -23,8 +24,13 @@ class References:
 
     qrels: Qrels
     """The final qrels."""
+    fullest: Qrels
+    fullest_scores: Floats
+    """(measures, runs)."""
     by_topic: Floats
     """(measures, runs, topics): each measure itself, under the final qrels."""
+    targets: list[Measure]
+    targets_by_topic: Floats
     final: Ints
     """(measures, runs)."""
     final_map: Ints
@@ -46,18 +52,30 @@ class References:
         targets = [estimated_by(measure) for measure in measures]
         needed = list(dict.fromkeys([*measures, *targets, *parse_measure("map")]))
         by_topic = scorer.by_topic([final] if truth is None else [final, truth], needed)
-        ranks = [runs_above(overall(needed, final.topics, view)) for view in by_topic]
+        scores = np.array([overall(needed, scorer.topics, view) for view in by_topic])
+        ranks = runs_above(scores)
         rows = [needed.index(target) for target in targets]
-        topics = len(final.topics)
+        topics = len(scorer.topics)
         random = generator("resample", seed)
         draws = random.multinomial(topics, [1 / topics] * topics, RESAMPLES).astype(np.float64)
         resampled = [runs_above(needed[row].resampled(by_topic[-1, row], draws)) for row in rows]
         return cls(
             final,
+            final if truth is None else truth,
+            scores[-1, rows],
             by_topic[0, : len(measures)],
+            targets,
+            by_topic[0, rows],
             ranks[0][rows],
             ranks[0][-1],
             None if truth is None else ranks[1][rows],
             draws,
             np.array(resampled),
         )
+
+    def with_intervals(self, measures: Sequence[Measure], scores: Floats) -> list[list[Estimate]]:
+        """For each measure and run, its overall score under the final qrels."""
+        return [
+            list(map(Estimate.of, row, measure.resampled(values, self.draws).T))
+            for measure, values, row in zip(measures, self.by_topic, scores, strict=True)
+        ]

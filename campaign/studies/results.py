@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from campaign.core.arrays import Floats
+from campaign.studies.significance import SignificanceRow
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,12 @@ class LevelSummary:
     tau_ap: float
     max_drop: int
     """The worst of any trial."""
+    winner_changes: float
+    """The share of trials in which the best run is not the final qrels' best."""
+    score_error: float
+    """The root mean square of the runs' errors, against the fullest labels."""
+    relevant_share: float
+    """Of the documents that the fullest labels call relevant, those that this level does too."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +103,13 @@ class StudyResults:
     left_out: list[LeftOut]
     left_out_change: dict[str, Estimate]
     """By measure: the mean of left-out less full score."""
+    significance: list[SignificanceRow]
 
-    def levels_of(self, study: str, measure: str) -> list[LevelSummary]:
-        return [each for each in self.levels if (each.study, each.measure) == (study, measure)]
+    def levels_of(
+        self, study: str, measure: str, strategy: str | None = None
+    ) -> list[LevelSummary]:
+        return [
+            each
+            for each in self.levels
+            if (each.study, each.measure) == (study, measure) and strategy in (None, each.strategy)
+        ]

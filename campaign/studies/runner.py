@@ -7,16 +7,17 @@ from statistics import fmean
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints
-from campaign.core.qrels import Qrels
+from campaign.core.arrays import Floats, Ints, ratio
 from campaign.core.workers import Workers
-from campaign.judging.cost import Tariff
+from campaign.judging.assessed import Assessed
+from campaign.judging.cost import Cost, Meter
 from campaign.scoring.correlation import kendall_tau, max_drop, runs_above, tau_ap
 from campaign.scoring.registry import Measure
 from campaign.scoring.scorer import Scorer, overall
 from campaign.studies.levels import Level
 from campaign.studies.reference import References
 from campaign.studies.results import Estimate, LeftOut, LevelSummary, StudyResults, StudyRow
+from campaign.studies.significance import SignificanceRow, Survival
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +25,9 @@ class _Outcome:
     """All that is kept of a level once its topic scores are let go."""
 
     level: Level
-    judgments: int
+    cost: Cost
     relevant: int
+    relevant_share: float
     same_as_final: bool
     scores: Floats
     """(measures, runs)."""
@@ -33,6 +35,7 @@ class _Outcome:
     """(measures, samples, runs): ranks for this trial's share of the topic samples."""
     own_change: Floats
     """(measures, samples): the left-out runs' changes of score, summed."""
+    significance: list[SignificanceRow]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +43,8 @@ class StudyRunner:
     scorer: Scorer
     measures: Sequence[Measure]
     references: References
-    tariff: Tariff
+    meter: Meter
+    survival: Survival | None = None
 
     def run(self, levels: Sequence[Level], workers: Workers) -> StudyResults:
         trials = defaultdict(list)
@@ -63,8 +67,11 @@ class StudyRunner:
             for level in same:
                 samples[:, shares[level]] = outcomes[level].resampled
             taus = kendall_tau(self.references.resampled, samples)
-            by_measure = zip(zip(*(rows[level] for level in same), strict=True), taus, strict=True)
-            return [(_summary(outcomes[same[0]], each, tau), tau) for each, tau in by_measure]
+            of_trials = [outcomes[level] for level in same]
+            return [
+                (self._summary(m, of_trials, [rows[level][m] for level in same], tau), tau)
+                for m, tau in enumerate(taus)
+            ]
 
         graded = [same for same in trials.values() if not same[0].left_out]
         summaries = [
@@ -78,17 +85,18 @@ class StudyRunner:
             dict(summaries),
             runs,
             self._mean_changes(left_out, runs),
+            [row for outcome in outcomes.values() for row in outcome.significance],
         )
 
     def _score(self, levels: Sequence[Level], shares: dict[Level, slice]) -> list[_Outcome]:
         views = [level.view() for level in levels]
-        by_topic = self.scorer.by_topic(views, self.measures)
+        by_topic = self.scorer.by_topic([view.qrels for view in views], self.measures)
         return [
             self._outcome(level, view, values, shares[level])
             for level, view, values in zip(levels, views, by_topic, strict=True)
         ]
 
-    def _outcome(self, level: Level, view: Qrels, by_topic: Floats, share: slice) -> _Outcome:
+    def _outcome(self, level: Level, view: Assessed, by_topic: Floats, share: slice) -> _Outcome:
         draws, own = self.references.draws, list(level.left_out)
         resampled, own_change = [], []
         for measure, values, full in zip(
@@ -99,14 +107,18 @@ class StudyRunner:
                 own_change.append(change.sum(axis=1))
             else:
                 resampled.append(runs_above(measure.resampled(values, draws[share])))
+        threshold = self.scorer.conventions.threshold
+        relevant, wanted = view.qrels.grade >= threshold, self.references.fullest.grade >= threshold
         return _Outcome(
             level,
-            int(np.count_nonzero(view.pooled if level.pays_for_unjudged else view.judged)),
-            int(np.count_nonzero(view.grade >= self.scorer.conventions.threshold)),
-            np.array_equal(view.judged, self.references.qrels.judged),
-            overall(self.measures, view.topics, by_topic),
+            self.meter.price(view.total),
+            int(np.count_nonzero(relevant)),
+            float(ratio(np.count_nonzero(relevant & wanted), np.count_nonzero(wanted))),
+            np.array_equal(view.qrels.grade.clip(-1), self.references.qrels.grade.clip(-1)),
+            overall(self.measures, self.scorer.topics, by_topic),
             np.array(resampled, np.int32),
             np.array(own_change),
+            self.survival.at(level, self.measures, by_topic) if self.survival else [],
         )
 
     def _rows(self, outcomes: Sequence[_Outcome]) -> dict[Level, list[StudyRow]]:
@@ -119,7 +131,7 @@ class StudyRunner:
         )
         rows = defaultdict(list)
         for at, outcome in enumerate(outcomes):
-            level, cost = outcome.level, self.tariff.price(outcome.judgments)
+            level, cost = outcome.level, outcome.cost
             for m, measure in enumerate(self.measures):
                 row = StudyRow(
                     study=level.study,
@@ -127,7 +139,7 @@ class StudyRunner:
                     level=level.label,
                     trial=level.trial,
                     measure=measure.name,
-                    judgments=outcome.judgments,
+                    judgments=cost.judgments,
                     relevant=outcome.relevant,
                     hours=cost.hours,
                     cost=cost.money,
@@ -143,7 +155,7 @@ class StudyRunner:
 
     def _left_out(self, outcomes: Sequence[_Outcome]) -> Iterator[LeftOut]:
         runs = self.scorer.runs
-        full = overall(self.measures, runs.topics, self.references.by_topic)
+        full = overall(self.measures, self.scorer.topics, self.references.by_topic)
         rank_full = runs_above(full) + 1
         for outcome in outcomes:
             rank = runs_above(outcome.scores) + 1
@@ -169,29 +181,34 @@ class StudyRunner:
             changes[measure.name] = Estimate.of(fmean(own), samples)
         return changes
 
+    def _summary(
+        self, m: int, trials: Sequence[_Outcome], rows: Sequence[StudyRow], tau_samples: Floats
+    ) -> LevelSummary:
+        def mean(column: str) -> float:
+            return fmean(getattr(row, column) for row in rows)
 
-def _summary(first: _Outcome, rows: Sequence[StudyRow], tau_samples: Floats) -> LevelSummary:
-    def mean(column: str) -> float:
-        return fmean(getattr(row, column) for row in rows)
-
-    level = first.level
-    return LevelSummary(
-        study=level.study,
-        strategy=level.strategy,
-        level=level.label,
-        measure=rows[0].measure,
-        trials=len(rows),
-        covered=level.covered,
-        same_as_final=first.same_as_final,
-        judgments=mean("judgments"),
-        relevant=mean("relevant"),
-        hours=mean("hours"),
-        cost=None if rows[0].cost is None else mean("cost"),
-        mean_score=mean("mean_score"),
-        tau=mean("tau"),
-        tau_fullest=Estimate.of(
-            mean("tau" if rows[0].tau_truth is None else "tau_truth"), tau_samples, bound=1
-        ),
-        tau_ap=mean("tau_ap"),
-        max_drop=max(row.max_drop for row in rows),
-    )
+        level, scores = trials[0].level, np.array([trial.scores[m] for trial in trials])
+        errors = scores - self.references.fullest_scores[m]
+        still_best = (runs_above(scores) == 0) & (self.references.final[m] == 0)
+        fullest = mean("tau" if rows[0].tau_truth is None else "tau_truth")
+        return LevelSummary(
+            study=level.study,
+            strategy=level.strategy,
+            level=level.label,
+            measure=rows[0].measure,
+            trials=len(rows),
+            covered=level.covered,
+            same_as_final=all(trial.same_as_final for trial in trials),
+            judgments=mean("judgments"),
+            relevant=mean("relevant"),
+            hours=mean("hours"),
+            cost=None if rows[0].cost is None else mean("cost"),
+            mean_score=mean("mean_score"),
+            tau=mean("tau"),
+            tau_fullest=Estimate.of(fullest, tau_samples, bound=1),
+            tau_ap=mean("tau_ap"),
+            max_drop=max(row.max_drop for row in rows),
+            winner_changes=float(np.mean(~still_best.any(axis=1))),
+            score_error=float(np.sqrt(np.mean(errors**2, axis=1)).mean()),
+            relevant_share=fmean(trial.relevant_share for trial in trials),
+        )

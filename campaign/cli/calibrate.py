@@ -1,0 +1,53 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from campaign.cli.console import progress_bars, show_notices, show_rows
+from campaign.cli.options import ConfigArgument, Format, FormatOption, Jobs
+from campaign.report.blocks import printable
+
+
+def calibrate(
+    config: ConfigArgument,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", "--out", metavar="FILE", help="[default: NAME-synthetic.yaml]"
+        ),
+    ] = None,
+    groups: Annotated[
+        int | None, typer.Option(min=1, max=1000, metavar="N", help="Scale the field to N groups.")
+    ] = None,
+    style: FormatOption = Format.TABLE,
+    jobs: Jobs = None,
+) -> None:
+    """Fit the generator to a real track, and write a config for its synthetic twin."""
+    from campaign.config.loading import load_config
+    from campaign.core.workers import Workers
+    from campaign.pipeline.calibration import calibrate as calibrate_track
+    from campaign.pipeline.inputs import TrackReader
+    from campaign.storage.export import calibrated_config, refuse_to_replace_edits
+    from campaign.storage.folder import write_file
+
+    loaded, target = load_config(config), output or Path(f"{config.stem}-synthetic.yaml")
+    refuse_to_replace_edits(target)
+    with progress_bars() as progress:
+        readers = (TrackReader(loaded, at) for at in range(len(loaded.campaign.tracks)))
+        fits = [calibrate_track(reader, Workers(jobs, progress)) for reader in readers]
+    tracks = [(fit.name, fit.with_groups(groups or fit.field.groups), fit.depth) for fit in fits]
+    write_file(target, calibrated_config(loaded.campaign.name, tracks))
+    show_notices(notice for fit in fits for notice in fit.notices)
+    rows = (
+        (
+            fit.name,
+            figure,
+            real,
+            fit.simulated[figure],
+            fit.simulated[figure] / real if real else None,
+        )
+        for fit in fits
+        for figure, real in fit.real.items()
+    )
+    show_rows(style, ("track", "figure", "real", "simulated", "ratio"), rows, 2)
+    typer.echo(printable(f"Wrote {target}"), err=True)

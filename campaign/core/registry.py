@@ -1,0 +1,58 @@
+"""Functions that a config chooses by name, with their keyword parameters as its settings."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, TypeVar
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from campaign.core.problems import quoted, suggestion
+
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_CHECKS = ConfigDict(allow_inf_nan=False)
+
+
+class Registry(Generic[Result]):
+    """A function's first parameter is its input. Its docstring is its entry in the reference."""
+
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        self.functions: dict[str, Callable[..., Result]] = {}
+
+    def __call__(self, name: str) -> Callable[[Function], Function]:
+        def register(function: Function) -> Function:
+            self.functions[name] = function
+            return function
+
+        return register
+
+    def parameters(self, name: str) -> dict[str, inspect.Parameter]:
+        signature = inspect.signature(self.functions[name], eval_str=True)
+        return dict(list(signature.parameters.items())[1:])
+
+    def checked(
+        self, name: str, given: Mapping[str, object], other_keys: Iterable[str] = ()
+    ) -> dict[str, object]:
+        """The values converted to their annotated types. Raises ValueError with a remedy."""
+        if name not in self.functions:
+            raise ValueError(
+                f"{quoted(name)} is no {self.kind}. {suggestion(name, self.functions)}"
+            )
+        known, values = self.parameters(name), {}
+        for key, value in given.items():
+            if key not in known:
+                advice = suggestion(key, [*known, *other_keys])
+                raise ValueError(f"the {self.kind} `{name}` has no setting {quoted(key)}. {advice}")
+            hint = known[key].annotation
+            hint = type(known[key].default) if hint is inspect.Parameter.empty else hint
+            try:
+                values[key] = TypeAdapter(hint, config=_CHECKS).validate_python(value)
+            except ValidationError as error:
+                advice = error.errors()[0]["msg"].removeprefix("Value error, ")
+                raise ValueError(f"`{key}` does not fit. {advice}.") from None
+        for key, parameter in known.items():
+            if parameter.default is inspect.Parameter.empty and key not in values:
+                raise ValueError(f"the {self.kind} `{name}` needs `{key}`. Add it.")
+        return values

@@ -1,0 +1,83 @@
+"""How far assessors agree."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from math import nan
+
+import numpy as np
+
+from campaign.core.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class PairAgreement:
+    first: int
+    second: int
+    shared: int
+    kappa: float
+    """Cohen's, on the grades."""
+    binary_kappa: float
+    overlap: float
+    """Documents that both call relevant, over those that either does."""
+
+
+@dataclass(frozen=True)
+class Agreement:
+    pairs: list[PairAgreement]
+    shared: int
+    """The items with more than one grade."""
+    alpha: float
+    """Krippendorff's, ordinal."""
+
+    def mean(self, name: str) -> float:
+        """Over the pairs of assessors, each weighed by the items that it shares."""
+        known = [pair for pair in self.pairs if not np.isnan(getattr(pair, name))]
+        values, weights = [getattr(p, name) for p in known], [p.shared for p in known]
+        return float(np.average(values, weights=weights)) if known else nan
+
+
+def agreement(item: Ints, assessor: Ints, grade: Ints, threshold: int) -> Agreement:
+    """One element a judgment, and at most one for an item and assessor."""
+    given = grade >= 0
+    given &= np.bincount(item, given)[item] > 1
+    row = np.unique(item[given], return_inverse=True)[1]
+    grades = np.full((assessor.max(initial=0) + 1, row.max(initial=-1) + 1), -1)
+    grades[assessor[given], row] = grade[given]
+    pairs = []
+    for first, second in combinations(range(len(grades)), 2):
+        a, b = grades[[first, second]][:, (grades[first] >= 0) & (grades[second] >= 0)]
+        if len(a):
+            yes_a, yes_b = a >= threshold, b >= threshold
+            either = np.count_nonzero(yes_a | yes_b)
+            overlap = float(np.count_nonzero(yes_a & yes_b) / either) if either else nan
+            kappas = _kappa(a, b), _kappa(yes_a * 1, yes_b * 1)
+            pairs.append(PairAgreement(first, second, len(a), *kappas, overlap))
+    return Agreement(pairs, grades.shape[1], _ordinal_alpha(row, grade[given]))
+
+
+def confusion_matrix(truth: Ints, given: Ints) -> Floats:
+    """Rows are true grades from 0. A grade that never occurs is taken to be given rightly."""
+    size = max(truth.max(), given.max()) + 1
+    counts = np.bincount(truth * size + given, minlength=size * size).reshape(size, size) * 1.0
+    counts += np.diag(counts.sum(axis=1) == 0)
+    matrix: Floats = counts / counts.sum(axis=1, keepdims=True)
+    return matrix
+
+
+def _kappa(first: Ints, second: Ints) -> float:
+    size = max(first.max(), second.max()) + 1
+    chance = (
+        np.bincount(first, minlength=size) @ np.bincount(second, minlength=size) / len(first) ** 2
+    )
+    return float((np.mean(first == second) - chance) / (1 - chance)) if chance < 1 else nan
+
+
+def _ordinal_alpha(item: Ints, grade: Ints) -> float:
+    """The ordinal distance between two grades is the gap between their mid-ranks."""
+    _, which, counts = np.unique(grade, return_inverse=True, return_counts=True)
+    if len(counts) < 2:
+        return nan
+    value, size = (np.cumsum(counts) - counts / 2)[which], np.bincount(item)
+    within = np.bincount(item, (value - (np.bincount(item, value) / size)[item]) ** 2)
+    observed = (within * size / (size - 1)).sum() / len(value)
+    return float(1 - observed / value.var(ddof=1))

@@ -1,0 +1,121 @@
+"""The model behind synthetic runs, on integers.
+
+A run's score for a document is the document's appeal to every system, plus noise that the run
+partly shares with its group and its family, plus the run's quality if the document is relevant.
+Appeal is minus the log of the document's place in the ranking that all systems would agree on.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from campaign.core.arrays import Floats, Ints
+from campaign.core.randomness import generator
+from campaign.participants.field import Synthetic
+
+TYPES = ("lexical", "neural", "manual")
+_NEURAL, _MANUAL = 1, 2
+_GROUP_SHARE_OF_SKILL = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class TopicDraw:
+    """Documents are numbered from 0, the non-relevant ones first."""
+
+    nonrelevant: int
+    relevant: int
+    top: Ints
+    """(runs, depth), best first."""
+    scores: Floats
+
+
+class Model:
+    def __init__(self, field: Synthetic, topics: int, seed: int) -> None:
+        self.field, self.seed = field, seed
+        random = generator("field", seed)
+        extra = random.integers(field.groups, size=field.runs - field.groups)
+        self.group = np.sort(np.concatenate((np.arange(field.groups), extra)))
+        self.priority = np.arange(field.runs) - np.searchsorted(self.group, self.group) + 1
+        turn = np.argsort(np.lexsort((random.random(field.runs), self.priority)))
+        self.pooled = turn < (field.pooled or field.runs)
+        share = (np.arange(field.groups) + 0.5) / field.groups
+        self._group_type = np.select(
+            [share > 1 - field.manual, share < field.neural], [_MANUAL, _NEURAL]
+        )
+        self.type = self._group_type[self.group]
+        group_skill = _spread(random, field.groups)
+        skill = np.sqrt(_GROUP_SHARE_OF_SKILL) * group_skill[self.group]
+        skill += np.sqrt(1 - _GROUP_SHARE_OF_SKILL) * _spread(random, field.runs)
+        self._quality = field.quality + field.quality_spread * skill
+        self._quality += np.array([0, field.neural_advantage, field.manual_advantage])[self.type]
+        # Weak runs stray from the consensus, and so do some good ones, which shallow pools miss.
+        straying = 0.8 * _unrelated(group_skill)[self.group] - 0.6 * skill
+        self._noise = (field.noise * np.exp(field.noise_spread * straying)).astype(np.float32)
+        self._depth_bent = field.recall_spread * _spread(generator("bent", seed), field.runs)
+        sizes = np.exp(field.relevant_spread * _spread(random, topics))
+        sizes = np.rint(sizes * field.relevant / sizes.mean())
+        self._relevant = np.clip(sizes, 1, field.documents // 2).astype(np.int64)
+        self._difficulty = field.difficulty + field.difficulty_spread * _spread(random, topics)
+
+    def draw(self, topic: int, depth: int) -> TopicDraw:
+        field, random = self.field, generator("topic", self.seed, topic)
+        nonrelevant, relevant = field.nonrelevant, int(self._relevant[topic])
+        # Windows on one long table of normal draws are far cheaper than fresh draws.
+        table = _normals(self.seed, 1 << (nonrelevant + relevant).bit_length())
+        windows = sliding_window_view(table, nonrelevant + relevant)
+        starts = random.choice(_STARTS, field.runs + 2 * field.groups + 3, replace=False)
+        of_run, of_group, of_reach, of_family, (of_place,) = np.split(
+            starts, np.cumsum([field.runs, field.groups, field.groups, 2])
+        )
+        family_part = field.family_likeness * field.group_likeness
+        shared = windows[of_group] * np.float32(np.sqrt(field.group_likeness - family_part))
+        families = windows[of_family] * np.float32(np.sqrt(family_part))
+        shared += families[(self._group_type == _NEURAL).astype(np.int64)]
+        scores = windows[of_run]
+        scores *= np.float32(np.sqrt(1 - field.group_likeness))
+        scores += shared[self.group]
+        scores *= self._noise[:, None]
+        scores[:, :nonrelevant] -= np.log(
+            field.crowding + np.arange(1, nonrelevant + 1, dtype=np.float32)
+        )
+
+        spread = field.findability_spread * windows[of_place, :relevant]
+        place = np.tile(relevant * np.exp(self._difficulty[topic] + spread), (field.groups, 1))
+        # A searcher turns up some relevant documents wherever the systems would have put them.
+        chance = 1 / (1 + np.exp(1.7 * windows[of_reach, :relevant]))  # close to uniform
+        found = (chance < field.manual_reach) & (self._group_type == _MANUAL)[:, None]
+        place[found] = 1
+        swing = field.topic_swing * random.normal(size=field.groups)[self.group]
+        appeal = -np.log(field.crowding + place)[self.group]
+        # Some systems excel at the obvious relevant documents, and others at the obscure ones.
+        swing = swing[:, None] + self._depth_bent[:, None] * windows[of_place, :relevant]
+        scores[:, nonrelevant:] += appeal + self._quality[:, None] + swing
+
+        top = np.argpartition(scores, -depth, axis=1)[:, -depth:]
+        kept = np.take_along_axis(scores, top, axis=1)
+        order = np.argsort(-kept, axis=1)
+        top, kept = np.take_along_axis(top, order, axis=1), np.take_along_axis(kept, order, axis=1)
+        return TopicDraw(nonrelevant, relevant, top, kept.astype(np.float64))
+
+
+_STARTS = 1 << 20
+
+
+@lru_cache(maxsize=4)
+def _normals(seed: int, longest_window: int) -> NDArray[np.float32]:
+    return generator("normals", seed).standard_normal(_STARTS + longest_window, np.float32)
+
+
+def _spread(random: "np.random.Generator", count: int) -> Floats:
+    """The normal quantiles in random order, so that totals vary little from seed to seed."""
+    return random.permutation([NormalDist().inv_cdf((at + 0.5) / count) for at in range(count)])
+
+
+def _unrelated(values: Floats) -> Floats:
+    """The same values in an order that, unlike a random one, never follows them by chance."""
+    golden = np.argsort(np.argsort((np.arange(len(values)) + 0.5) * 0.6180339887 % 1))
+    return np.sort(values)[golden][np.argsort(np.argsort(values))]

@@ -1,0 +1,150 @@
+"""A track's pool and its judgments, all on one table of pairs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from campaign.config.models import Track
+from campaign.config.pool import StrategySettings
+from campaign.core.arrays import Floats, Mask
+from campaign.core.judge import Judgments
+from campaign.core.lazy import lazy
+from campaign.core.pairs import Pairs
+from campaign.core.pool import Pool
+from campaign.core.qrels import UNJUDGED, UNPOOLED, Qrels
+from campaign.core.runs import RunSet
+from campaign.core.workers import Workers
+from campaign.judging.assessed import Assessed
+from campaign.judging.assessors import Ground, Panel, SimulatedJudge
+from campaign.judging.cost import Meter
+from campaign.judging.limits import Budget, StoppingRules
+from campaign.judging.loop import Desk, Trace
+from campaign.pipeline.pool_choice import DEFAULT_DEPTH, PoolChoice
+from campaign.pipeline.staffing import Staff
+from campaign.pooling.candidates import Candidates
+from campaign.pooling.depth import depth_pool
+from campaign.pooling.strategy import start
+from campaign.scoring.parameters import gains_of
+from campaign.scoring.scorer import Conventions, Scorer
+
+
+@dataclass(frozen=True, eq=False)
+class TrackJudging:
+    track: Track
+    choice: PoolChoice
+    pool: Pool
+    """As deep as any study looks."""
+    labels: Qrels
+    scorer: Scorer
+    desk: Desk
+    panel: Panel
+    seed: int
+
+    @classmethod
+    def of(
+        cls,
+        track: Track,
+        runs: RunSet,
+        labels: Qrels,
+        words: Mapping[str, int] | None,
+        staff: Staff,
+        panel: Panel,
+        choice: PoolChoice,
+        seed: int,
+        workers: Workers,
+    ) -> Self:
+        depths = (track.studies.depth and track.studies.depth.depths) or []
+        pool = depth_pool(runs, choice.contributors, max([choice.depth, *depths]))
+        table, threshold = pool.pairs.union(labels.pairs), track.relevance.threshold
+        conventions = Conventions(threshold, gains_of(track.relevance.gains), track.compat)
+        lengths = _lengths(table, words, staff.tariff.words_per_document)
+        meter = Meter(staff.tariff, len(runs.topics), len(staff.assessors), lengths, staff.timed)
+        desk = Desk(table, meter, track.judging.panel.merge, threshold)
+        scorer = Scorer.of(runs, table, conventions, workers)
+        return cls(track, choice, pool.on(table), labels.on(table), scorer, desk, panel, seed)
+
+    @property
+    def recorded(self) -> bool:
+        return self.track.judging.recorded is not None
+
+    @property
+    def labelled(self) -> Mask:
+        """A -2 is a label of a kind. A -1 is none, though in a record it shows what was pooled."""
+        unknown = [UNPOOLED] if self.recorded else [UNPOOLED, UNJUDGED]
+        return np.isin(self.labels.grade, unknown, invert=True)
+
+    @lazy
+    def trace(self) -> Trace:
+        if not self.recorded:
+            return self.judge_as_set(self.choice.contributors)
+        pairs = np.flatnonzero(self.labels.judged)
+        nobody, seconds = np.zeros(len(pairs), np.int64), self.desk.meter.expected_seconds(pairs)
+        judgments = Judgments(pairs, nobody, self.labels.grade[pairs], seconds, nobody > 0)
+        return Trace(judgments, replace(self.desk.assess(judgments), qrels=self.labels))
+
+    @property
+    def final(self) -> Assessed:
+        return self.trace.assessed
+
+    def whole_pool(self, depth: int) -> Assessed:
+        """Every pair to `depth` judged. What the track itself judged keeps its label and cost."""
+        final, rest = self.final, self.pool.to_depth(depth) & ~self.final.paid
+        if self.recorded or not rest.any():
+            return final
+        more = self.desk.assess(self._judge(1).judge(np.flatnonzero(rest)))
+        qrels = Qrels(self.desk.table, np.where(rest, more.qrels.grade, final.qrels.grade))
+        return Assessed(qrels, final.usage + more.usage, final.paid | rest)
+
+    def judge_as_set(self, contributors: Sequence[int], trial: int = 1) -> Trace:
+        pool = self.track.pool
+        return self.judge(
+            pool.strategy, self.candidates(contributors), trial, pool.budget, pool.stop
+        )
+
+    def candidates(self, contributors: Sequence[int]) -> Candidates:
+        runs = [self.scorer.runs.runs[at] for at in contributors]
+        matches = [self.scorer.matches[at] for at in contributors]
+        return Candidates.of(self.desk.table, runs, matches, self.choice.depth)
+
+    def judge(
+        self,
+        strategy: StrategySettings,
+        candidates: Candidates,
+        trial: int,
+        budget: Budget | None,
+        stop: StoppingRules | None = None,
+    ) -> Trace:
+        seed, threshold = (self.seed, trial), self.desk.threshold
+        candidates = replace(candidates, threshold=threshold, seed=seed, budgeted=bool(budget))
+        chooser = start(strategy.name, strategy.parameters, candidates)
+        return self.desk.run(chooser, candidates, self._judge(trial), budget, stop)
+
+    def _judge(self, trial: int) -> SimulatedJudge:
+        return SimulatedJudge(self._ground, self.panel, self.desk.meter, self.seed, trial)
+
+    @lazy
+    def _ground(self) -> Ground:
+        table, labels, runs = self.desk.table, self.labels, self.scorer.runs
+        best_rank = np.full(len(table), runs.longest + 1)
+        for matches in self.scorer.matches:
+            best_rank[matches.pair] = np.minimum(best_rank[matches.pair], matches.rank)
+        relevant, known = (table.per_topic(labels.grade >= g) for g in (self.desk.threshold, 0))
+        if labels.complete and any(
+            assessor.model != "perfect" for assessor in self.panel.assessors
+        ):
+            # Complete truth has a whole corpus of labels, so a usual pool stands in for them.
+            usual = depth_pool(runs, self.choice.contributors, DEFAULT_DEPTH).pairs
+            known = np.diff(usual.offsets)
+            relevant = usual.per_topic(labels.on(usual).grade >= self.desk.threshold)
+        pooled = table.per_topic(self.pool.to_depth(self.choice.depth))
+        return Ground(labels, self.desk.threshold, best_rank, relevant, known, pooled)
+
+
+def _lengths(table: Pairs, words: Mapping[str, int] | None, usual: float | None) -> Floats | None:
+    """A document that the corpus lacks is taken to be of the usual length."""
+    if words is None:
+        return None if usual is None else np.full(len(table), usual)
+    usual = usual or sum(words.values()) / len(words)
+    return np.array([words.get(doc, usual) for doc in table.docs.tolist()], np.float64)

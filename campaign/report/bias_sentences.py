@@ -1,0 +1,120 @@
+"""Who suffers from the pool's bias, in plain sentences."""
+
+from collections.abc import Iterator
+from statistics import fmean
+
+from campaign.core.problems import counted
+from campaign.pipeline.result import TrackResult
+from campaign.pooling.coverage import COVERED
+from campaign.report.phrases import price, with_interval
+from campaign.scoring.correlation import runs_above
+from campaign.studies.bias import Bias
+from campaign.studies.findings import TOLERATED_MEAN_LOSS, LeaveOutEffect
+from campaign.studies.unpooled import UnpooledRun
+
+# Below this, most labels came from runs or depths that the config does not pool.
+_ACCOUNTED = 0.5
+
+
+def bias_findings(track: TrackResult) -> Iterator[str]:
+    if track.findings.leave_out:
+        yield from _leave_out(track)
+    if track.bias:
+        yield from _completeness(track.bias, covered=track.pool_labelled >= COVERED)
+    if track.unpooled:
+        yield _unpooled(track, track.unpooled)
+    elif track.unpooled is not None:
+        yield "Every run is pooled, so the unpooled study has none to look at."
+    if track.source == "complete truth":
+        yield from _by_type(track)
+
+
+def _leave_out(track: TrackResult) -> Iterator[str]:
+    by = track.settings.studies.leave_out.by if track.settings.studies.leave_out else "group"
+    if len({row.level for row in track.studies.rows if row.study == "leave_out"}) < 2:
+        yield f"Only one {by} is pooled, so leaving it out says nothing of reusability."
+        return
+    if track.pool_labelled < COVERED:
+        yield "No verdict on reusability is given: the labels do not cover the pool."
+        return
+    yield from (_effect(effect, by) for effect in track.findings.leave_out)
+    yield _reusability(track, by)
+
+
+def _effect(effect: LeaveOutEffect, by: str) -> str:
+    change, worst = effect.change, effect.worst
+    verb = "neither clearly penalises nor flatters"
+    if change.low > 0 or change.high < 0:
+        verb = "flatters" if change.low > 0 else "penalises"
+    sentence = (
+        f"{effect.measure} {verb} a left-out {by}: its runs change by "
+        f"{with_interval(change, 4, '+')} on average, or {effect.share_of_score:+.1%}; "
+        f"{effect.fell} of {effect.runs} fall and {effect.rose} rise."
+    )
+    if effect.fell:
+        sentence += (
+            f" {worst.run} suffers most: {worst.full:.4f} to {worst.left_out:.4f}, "
+            f"rank {worst.rank_full} to {worst.rank_left_out}."
+        )
+    return sentence
+
+
+def _reusability(track: TrackResult, by: str) -> str:
+    withheld = "No verdict on reusability is given"
+    if by == "run" or (by == "group" and not any(entrant.group for entrant in track.entrants)):
+        cause = "runs are left out singly" if by == "run" else "the runs have no groups"
+        return f"{withheld}: {cause}, and sibling runs hide pooling bias."
+    if track.source == "recorded" and track.pool_accounts_for < _ACCOUNTED:
+        return f"{withheld}: most judgments lie outside this pool. Set `pooled` and `pool.depth`."
+    effect = track.findings.for_reusability
+    if effect is None:
+        return f"{withheld}: it rests on MAP, which is not among the measures."
+    if by == "type":
+        return f"{withheld}: it rests on leaving out groups, not types."
+    bar = f"{TOLERATED_MEAN_LOSS:.0%} of their MAP on average"
+    if effect.share_of_score < -TOLERATED_MEAN_LOSS:
+        return f"Reuse these judgments with care: left-out groups lose more than {bar}."
+    return f"The judgments look reusable for systems like these: left-out groups lose under {bar}."
+
+
+def _completeness(bias: Bias, *, covered: bool) -> Iterator[str]:
+    unique, most = sum(group.unique_relevant for group in bias.groups), bias.groups[0]
+    yield (
+        f"Of the pool's {bias.found:,} relevant documents, {unique:,} came from one group alone. "
+        f"{most.group} has the most, {most.unique_relevant:,}."
+    )
+    if not covered:
+        return
+    sentence = (
+        f"Capture-recapture puts all relevant documents at {bias.relevant_floor:,.0f} or more; "
+    )
+    sentence += "it is a floor, and usually a low one."
+    if bias.extrapolation:
+        forecast = bias.extrapolation.relevant_at.items()
+        depths = " and ".join(f"{count:,.0f} by depth {depth}" for depth, count in forecast)
+        sentence += f" Zobel's extrapolation, a rough guide, expects {depths}."
+    yield sentence
+
+
+def _unpooled(track: TrackResult, runs: list[UnpooledRun]) -> str:
+    worst = min(runs, key=lambda run: run.judged)
+    return (
+        f"The {counted(len(runs), 'unpooled run')} have {fmean(run.judged for run in runs):.0%} of "
+        f"their top ranks judged. {worst.run} has least, {worst.judged:.0%}; judging its holes to "
+        f"the pool's depth takes {price(track, worst.holes, worst.hours, worst.cost)}."
+    )
+
+
+def _by_type(track: TrackResult) -> Iterator[str]:
+    """Only complete truth can show how a kind of run that was never pooled is misjudged."""
+    pooled = {track.entrants[at].type for at in track.pool.contributors}
+    seen, true = (
+        runs_above(scores[0]) + 1 for scores in (track.scores.overall, track.fullest_scores)
+    )
+    for kind in sorted({entrant.type for entrant in track.entrants if entrant.type} - pooled):
+        own = [entrant.type == kind for entrant in track.entrants]
+        yield (
+            f"No {kind} run is pooled. On {track.scores.measures[0]} they rank "
+            f"{seen[own].mean():.1f} on average, and would rank {true[own].mean():.1f} under the "
+            "complete truth."
+        )

@@ -1,0 +1,108 @@
+"""The files in a track's folder."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from itertools import combinations
+
+from campaign.formats.qrels import format_pool, format_qrels, format_sample
+from campaign.formats.tables import Cell, format_csv
+from campaign.pipeline.result import TrackResult
+from campaign.scoring.labels import Labels
+from campaign.studies.bias import GroupShare
+from campaign.studies.results import LevelSummary, StudyRow
+from campaign.studies.significance import SignificanceRow
+from campaign.studies.unpooled import UnpooledRun
+
+
+def track_files(track: TrackResult) -> dict[str, str | bytes]:
+    scores, studies, qrels = track.scores, track.studies, track.qrels
+    runs = list(enumerate(track.entrants))
+    overall = (
+        (run.name, run.group_name, measure, value)
+        for at, run in runs
+        for _, measure, value in scores.rows(at, topics=False, overall=True)
+    )
+    by_topic = (
+        (run.name, *row) for at, run in runs for row in scores.rows(at, topics=True, overall=False)
+    )
+    left_out = ((r.run, r.group, r.measure, r.full, r.left_out) for r in studies.left_out)
+    costs = (
+        (
+            topic,
+            cost.judgments,
+            each.relevant,
+            each.unjudged,
+            each.density,
+            cost.hours,
+            cost.days,
+            cost.money,
+        )
+        for topic, each in track.topic_effort.items()
+        for cost in [each.cost]
+    )
+    files: dict[str, str | bytes] = {
+        "pool.txt": format_pool(qrels.pairs.subset(qrels.pooled)),
+        "qrels.txt": format_qrels(qrels),
+        "scores.csv": format_csv(("run", "group", "measure", "value"), overall),
+        "topic-scores.csv": format_csv(("run", "topic", "measure", "value"), by_topic),
+        "studies.csv": _records(StudyRow, studies.rows),
+        "levels.csv": format_csv(LEVEL_COLUMNS, map(level_cells, studies.levels)),
+        "leave-out.csv": format_csv(("run", "group", "measure", "full", "left_out"), left_out),
+        "topic-costs.csv": format_csv(
+            ("topic", "judgments", "relevant", "unjudged", "density", "hours", "days", "cost"),
+            costs,
+        ),
+    }
+    if qrels.stratum is not None:
+        files["sample.txt"] = format_sample(qrels, Labels(qrels).inverse_probability)
+    if track.source != "recorded" and not _is_routine(track):
+        columns = "topic", "docid", "assessor", "grade", "seconds"
+        files["judgments.csv"] = format_csv(columns, _judgments(track))
+    if track.settings.studies.significance:
+        files["significance.csv"] = _records(SignificanceRow, studies.significance)
+    if track.bias:
+        overlap = track.bias.overlap.tolist()
+        rows = ((a.name, b.name, overlap[i][j]) for (i, a), (j, b) in combinations(runs, 2))
+        files["overlap.csv"] = format_csv(("run", "other", "overlap"), rows)
+        files["groups.csv"] = _records(GroupShare, track.bias.groups)
+    if track.unpooled is not None:
+        files["unpooled.csv"] = _records(UnpooledRun, track.unpooled)
+    return files
+
+
+LEVEL_COLUMNS = [
+    name
+    for column in fields(LevelSummary)
+    for name in [column.name, *["tau_low", "tau_high"] * (column.name == "tau_fullest")]
+]
+
+
+def level_cells(level: LevelSummary) -> list[Cell]:
+    tau = level.tau_fullest
+    cells = {**vars(level), "tau_fullest": tau.value, "tau_low": tau.low, "tau_high": tau.high}
+    return [cells[name] for name in LEVEL_COLUMNS]
+
+
+def _records(kind: type, records: Sequence[object]) -> str:
+    names = [column.name for column in fields(kind)]
+    return format_csv(names, ([*vars(record).values()] for record in records))
+
+
+def _is_routine(track: TrackResult) -> bool:
+    """One assessor, the whole pool and a fixed time: qrels.txt then says it all."""
+    judging = track.settings.judging
+    varies = judging.cost.time_spread or judging.cost.times or judging.cost.seconds_per_word
+    return track.settings.pool.is_whole and len(judging.assessors) == 1 and not varies
+
+
+def _judgments(track: TrackResult) -> Iterator[Sequence[Cell]]:
+    made, table = track.judgments, track.qrels.pairs
+    names = [assessor.name for assessor in track.settings.judging.assessors]
+    return zip(
+        map(table.topics.__getitem__, table.topic[made.pair].tolist()),
+        table.docs.take(made.pair).tolist(),
+        map(names.__getitem__, made.assessor.tolist()),
+        made.grade.tolist(),
+        made.seconds.tolist(),
+        strict=True,
+    )
