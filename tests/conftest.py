@@ -88,7 +88,7 @@ def run_track(write, tmp_path):
     def run(seed=0, **settings):
         config = write("c.yaml", json.dumps({"seed": seed, "tracks": [settings]}))
         result = campaign.run(config)
-        campaign.save(result, tmp_path / "out")
+        result.save(tmp_path / "out")
         return result.tracks[0]
 
     return run

@@ -11,14 +11,14 @@ import campaign
 
 def save_track(write, tmp_path, settings):
     result = campaign.run(write("c.yaml", json.dumps({"tracks": [settings]})))
-    campaign.save(result, tmp_path / "out")
+    result.save(tmp_path / "out")
     return result.tracks[0]
 
 
 @pytest.fixture(scope="module")
 def round1(data, tmp_path_factory):
     out = tmp_path_factory.mktemp("round1")
-    campaign.save(campaign.run(ROOT / "configs" / "trec-covid-r1.yaml"), out)
+    campaign.run(ROOT / "configs" / "trec-covid-r1.yaml").save(out)
     return out / "round1"
 
 

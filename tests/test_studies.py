@@ -48,7 +48,9 @@ def safe_depth(taus, covered=99):
         )
         for depth, tau in enumerate(taus, 1)
     ]  # fmt: skip
-    (safe,) = find(StudyResults([], levels, {}, [], {}, []), parse_measures(["map"])).safe_levels
+    (safe,) = find(
+        StudyResults([], levels, {}, {}, [], {}, []), parse_measures(["map"])
+    ).safe_levels
     return safe.verdict, safe.level and safe.level.level, safe.surely_from
 
 

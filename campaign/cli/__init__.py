@@ -23,6 +23,7 @@ from campaign.cli import (
     pool,
     reliability,
     run,
+    schema,
     strategies,
     topics,
 )
@@ -51,6 +52,7 @@ app.command("agreement")(agreement.agreement)
 app.command("topics")(topics.topics)
 app.command("measures")(measures.measures)
 app.command("strategies")(strategies.strategies)
+app.command("schema")(schema.schema)
 
 
 def _show_version(asked: bool) -> None:

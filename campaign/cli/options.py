@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from campaign.core.choices import Compat, Invalid, Order
+from campaign.core.choices import Compat, Export, Invalid, Order
 
 LARGEST = 10**9
 
@@ -38,6 +38,10 @@ Measures = Annotated[
 ]
 Gains = Annotated[str, typer.Option("--gains", metavar="1=1,2=3", help="The gain of each grade.")]
 GradeMap = Annotated[str, typer.Option("--map", metavar="-2=0", help="Replace grades.")]
+Exports = Annotated[
+    list[Export] | None,
+    typer.Option("--export", help="Also write the charts or tables in this form. May be repeated."),
+]
 ByTopic = Annotated[bool, typer.Option("-q", "--by-topic", help="Print each topic too.")]
 JudgedOnly = Annotated[
     bool, typer.Option("-J", "--judged-only", help="Delete unjudged documents before scoring.")

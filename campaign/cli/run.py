@@ -3,32 +3,41 @@ from pathlib import Path
 import typer
 
 from campaign.cli.console import labelled, progress_bars, show_blocks, show_notices
-from campaign.cli.options import ConfigArgument, Jobs, Out, Seed
+from campaign.cli.options import ConfigArgument, Exports, Jobs, Out, Seed
 from campaign.core.problems import counted, refusal
 from campaign.report.blocks import printable
 
 
-def run(config: ConfigArgument, out: Out = None, seed: Seed = None, jobs: Jobs = None) -> None:
+def run(
+    config: ConfigArgument,
+    out: Out = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    export: Exports = None,
+) -> None:
     """Pool, judge, score and study a campaign, or every cell of its sweep."""
-    from campaign import api
+    import campaign.api as api
     from campaign.config.loading import load_config
     from campaign.report.layout import report
+    from campaign.storage.documents import check_exports
 
-    folder = output_folder(config, out)
-    if load_config(config).campaign.sweep:
+    settings, folder = load_config(config), output_folder(config, out)
+    check_exports(export or ())
+    if settings.campaign.sweep:
         _sweep(config, folder, seed, jobs)
     else:
         with progress_bars() as progress:
-            result = api.run(config, seed=seed, jobs=jobs, progress=progress)
-            api.save(result, folder)
+            result = api.run(settings, seed=seed, jobs=jobs, progress=progress)
+            result.save(folder, export or ())
         for track in result.tracks:
             show_notices(track.notices)
         show_blocks(report(result, brief=True))
-    typer.echo(printable(f"The report and its tables are in {folder}"), err=True)
+    page = folder / ("sweep.csv" if settings.campaign.sweep else "report.html")
+    typer.echo(printable(f"Open {page}. The other files are beside it."), err=True)
 
 
 def _sweep(config: Path, folder: Path, seed: int | None, jobs: int | None) -> None:
-    from campaign import api
+    import campaign.api as api
     from campaign.report.sweep import sweep_report
 
     with progress_bars() as progress:

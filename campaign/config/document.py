@@ -39,7 +39,7 @@ class Document:
         line = next((self.lines[at] for at in known if at in self.lines), 1)
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location)
         cause = f"{path[1:]}: {cause}" if path else cause
-        return Problem("config", cause, remedy, self.name, [line])
+        return Problem("config", cause, remedy, self.name, [line] if self.lines else ())
 
     def refusal(self, location: Location, cause: str, remedy: str = "") -> InputError:
         return InputError(self.problem(location, cause, remedy))

@@ -2,19 +2,37 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, ClassVar
 
 from pydantic import ValidationError
 
 from campaign.config.document import MAX_CONFIG_MIB, Document, Location, parse_document
+from campaign.config.judging import Judging
 from campaign.config.mistakes import explain
-from campaign.config.models import Campaign
+from campaign.config.models import Campaign, Relevance
+from campaign.config.pool import PoolSettings
 from campaign.core.problems import InputError, quoted
+from campaign.core.qrels import Qrels
+from campaign.core.runs import RunSet
+from campaign.core.topics import Topic
 from campaign.formats.source import missing_file_advice, read_source
 
 # Only the product's own variables, so that a config from elsewhere cannot read a secret.
 _VARIABLE = re.compile(r"\$\{(CAMPAIGN_\w+)(?::-([^}]*))?\}")
+
+
+@dataclass(frozen=True)
+class Given:
+    """What a program hands over in place of a track's files."""
+
+    MARK: ClassVar[str] = "(in memory)"
+
+    runs: RunSet | None = None
+    labels: Qrels | None = None
+    topics: list[Topic] | None = None
 
 
 @dataclass(frozen=True)
@@ -23,6 +41,7 @@ class Config:
     document: Document
     file: Path
     sha256: str
+    given: Given = field(default_factory=Given)
 
     @property
     def folder(self) -> Path:
@@ -55,8 +74,30 @@ def load_config(path: Path) -> Config:
     if not isinstance(document.data, dict):
         remedy = "A config has a `tracks:` list; `campaign init` writes one."
         raise source.refusal("config", "this is not a campaign config", remedy, 1)
+    return Config(
+        _validated({"name": path.stem, **document.data}, document), document, path, source.sha256
+    )
+
+
+def config_of(settings: Mapping[str, Any], given: Given, seed: int) -> Config:
+    """One track from keywords, each put in the part of the track that has it."""
+    homes = {
+        **dict.fromkeys(PoolSettings.model_fields, "pool"),
+        **dict.fromkeys(Judging.model_fields, "judging"),
+        **dict.fromkeys(Relevance.model_fields, "relevance"),
+        **dict.fromkeys(("synthetic", "baselines"), "runs"),
+    }
+    track = {key: value for key, value in settings.items() if key not in homes}
+    for key in settings.keys() & homes.keys():
+        track[homes[key]] = {**track.get(homes[key], {}), key: settings[key]}
+    if given.runs:
+        track["runs"] = {**track.get("runs", {}), "files": Given.MARK}
+    document = Document("settings", {"seed": seed, "tracks": [track]})
+    return Config(_validated(document.data, document), document, Path(document.name), "", given)
+
+
+def _validated(data: object, document: Document) -> Campaign:
     try:
-        campaign = Campaign.model_validate({"name": path.stem, **document.data})
+        return Campaign.model_validate(data)
     except ValidationError as error:
         raise InputError(*explain(error, Campaign, document)) from None
-    return Config(campaign, document, path, source.sha256)

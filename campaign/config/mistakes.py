@@ -33,7 +33,7 @@ def explain(error: ValidationError, root: type[BaseModel], document: Document) -
         for problem, each in zip(problems, details, strict=True)
         if each["type"] != "missing" or f"Did you mean `{each['loc'][-1]}`?" not in suggested
     ]
-    return sorted(kept, key=lambda problem: problem.lines[0])
+    return sorted(kept, key=lambda problem: list(problem.lines))
 
 
 def _location(error: ErrorDetails) -> Location:

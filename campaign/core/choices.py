@@ -39,3 +39,12 @@ class Correction(StrEnum):
 
     HOLM = "holm"
     NONE = "none"
+
+
+class Export(StrEnum):
+    """A further form for the report's charts or tables."""
+
+    SVG = "svg"
+    PDF = "pdf"
+    LATEX = "latex"
+    MARKDOWN = "markdown"

@@ -1,7 +1,8 @@
 """What is wrong with an input, where, and what to do about it."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -47,10 +48,24 @@ class InputError(Exception):
         return "\n".join(map(str, self.problems))
 
 
+class InputNotice(UserWarning):
+    """Something in the input that may change a result."""
+
+
 def refusal(
     kind: str, cause: str, remedy: str = "", file: str | None = None, line: int | None = None
 ) -> InputError:
     return InputError(Problem(kind, cause, remedy, file, () if line is None else (int(line),)))
+
+
+@contextmanager
+def missing_extra(feature: str, extra: str) -> Iterator[None]:
+    """Around an import: says how to install what it lacks."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        cause = f"{feature} needs the `{extra}` extra, as {error.name} is not installed"
+        raise refusal("extra", cause, f'In the checkout, run: pip install ".[{extra}]"') from None
 
 
 def raise_errors(problems: Iterable[Problem]) -> None:

@@ -1,6 +1,6 @@
 """Judgments: each pair is judged, pooled but unjudged, or unpooled."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from campaign.core.arrays import Floats, Ints, Mask
 from campaign.core.pairs import Pairs, regroup
+from campaign.core.tabular import Row, Tabular
 
 UNJUDGED = -1
 """Pooled but unjudged. Any other negative grade in a file means the same until it is mapped."""
@@ -17,7 +18,7 @@ MAX_GRADE = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Qrels:
+class Qrels(Tabular):
     """A grade or a state for each pair of a table. A pair outside the table is unpooled.
 
     Qrels that share a table are *views* of each other, and are scored together.
@@ -49,6 +50,12 @@ class Qrels:
     def judged_topics(self) -> tuple[str, ...]:
         counts = self.pairs.per_topic(self.judged)
         return tuple(topic for topic, n in zip(self.topics, counts, strict=True) if n)
+
+    def records(self) -> tuple[Sequence[str], Iterable[Row]]:
+        """With ir_measures' columns, and -1 for pooled but unjudged."""
+        grades = self.grade[self.pooled].clip(UNJUDGED).tolist()
+        rows = zip(self.pairs.subset(self.pooled), grades, strict=True)
+        return ("query_id", "doc_id", "relevance"), ((*pair, grade) for pair, grade in rows)
 
     def within(self, pool: Mask) -> Self:
         """The view in which only `pool` was pooled."""

@@ -1,5 +1,6 @@
 """Runs. They are sorted once, here, and pools and measures share that order."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,6 +9,7 @@ import numpy as np
 from campaign.core.arrays import Floats, Ints, Keys, offsets_of, segment_index, spans
 from campaign.core.pairs import regroup
 from campaign.core.strings import Strings
+from campaign.core.tabular import Row, Tabular
 from campaign.core.topics import match_topics
 
 
@@ -88,7 +90,7 @@ class Run:
 
 
 @dataclass(frozen=True, eq=False)
-class RunSet:
+class RunSet(Tabular):
     """The runs of a track, all on the same topics."""
 
     topics: tuple[str, ...]
@@ -97,6 +99,20 @@ class RunSet:
 
     def __len__(self) -> int:
         return len(self.runs)
+
+    def records(self) -> tuple[Sequence[str], Iterable[Row]]:
+        """A row for each run."""
+        rows = (
+            (
+                entrant.name,
+                entrant.group,
+                entrant.type,
+                int(np.count_nonzero(run.lengths)),
+                len(run.docs),
+            )
+            for entrant, run in zip(self.entrants, self.runs, strict=True)
+        )
+        return ("run", "group", "type", "topics", "documents"), rows
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,13 +1,14 @@
 """Scores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from campaign.core.arrays import Floats
+from campaign.core.tabular import DataTable, Row, Tabular
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class Scores(Tabular):
     measures: tuple[str, ...]
     runs: tuple[str, ...]
     topics: tuple[str, ...]
@@ -20,6 +21,18 @@ class Scores:
         """Each run's overall score."""
         row = dict(zip(self.measures, self.overall, strict=True))[measure]
         return dict(zip(self.runs, row.tolist(), strict=True))
+
+    def records(self) -> tuple[Sequence[str], Iterable[Row]]:
+        """A row for each run, and a column for each measure."""
+        return ("run", *self.measures), zip(self.runs, *self.overall.tolist(), strict=True)
+
+    def per_topic(self) -> DataTable:
+        rows = (
+            (run, *row)
+            for at, run in enumerate(self.runs)
+            for row in self.rows(at, topics=True, overall=False)
+        )
+        return DataTable(("run", "topic", "measure", "value"), list(rows))
 
     def rows(self, run: int, *, topics: bool, overall: bool) -> Iterator[tuple[str, str, float]]:
         """(topic, measure, value) for one run; the overall score has the topic `all`."""

@@ -32,7 +32,7 @@ class Settings(BaseModel):
         given = cls.expand(given)
         if not isinstance(given, dict):
             return given
-        return {k: v for k, v in given.items() if k not in cls.model_fields or v not in (None, "")}
+        return {k: v for k, v in given.items() if k not in cls.model_fields or not _is_blank(v)}
 
     @classmethod
     def expand(cls, given: Any) -> Any:
@@ -46,6 +46,10 @@ class Settings(BaseModel):
         nested = own.pop("parameters", None)
         rest = {key: value for key, value in given.items() if key not in cls.model_fields}
         return own, {**(nested if isinstance(nested, dict) else {}), **rest}
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value)
 
 
 def refuse_repeats(what: str, names: list[str]) -> None:

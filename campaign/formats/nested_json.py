@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from campaign.core.problems import quoted
+from campaign.core.problems import quoted, refusal
 from campaign.core.strings import Strings
 from campaign.formats.columns import Rows
 from campaign.formats.source import Source
@@ -43,10 +43,14 @@ def nested_rows(source: Source, value_name: str) -> Rows:
         values = Strings.of(v if isinstance(v, str) else type(v).__name__ for _, v in entries)
     except UnicodeEncodeError:
         raise source.refusal("json", "an id holds half a character", _REMEDY) from None
-    for ids in (topics, docs):
-        if (spaced := ids.matches(r"[\x00-\x20]|^$")).any():
-            cause = f"the id {quoted(ids[spaced.argmax()])} is empty or holds white space"
-            raise source.refusal("id", cause, "Pools and qrels cannot hold such an id. Rename it.")
+    topics, docs = (writable_ids(ids, source.name) for ids in (topics, docs))
     topic = np.repeat(np.arange(len(document)), [len(ranking) for _, ranking in document])
     columns = {"topic": topics.take(topic), "doc": docs, value_name: values}
     return Rows(source.name, None, np.full(len(entries), 3), columns)
+
+
+def writable_ids(ids: Strings, file: str) -> Strings:
+    if (spaced := ids.matches(r"[\x00-\x20]|^$")).any():
+        cause = f"the id {quoted(ids[spaced.argmax()])} is empty or holds white space"
+        raise refusal("id", cause, "Pools and qrels cannot hold such an id. Rename it.", file)
+    return ids

@@ -21,11 +21,12 @@ _THREE = "topic doc grade"
 _CLASSIC = "topic doc zero nought"
 _SAMPLED = "topic iteration doc stratum grade"
 _PRELS = "topic doc grade method probability"
+GRADE_NAMES = ("relevance", "grade", "rel", "label", "judgment", "judgement", "rating", "score")
 _HEADER = {
     "topic": TOPIC_NAMES,
     "iteration": ("subtopic", "iteration", "iter", "q0"),
     "doc": DOC_NAMES,
-    "grade": ("grade", "relevance", "rel", "label", "judgment", "judgement", "rating", "score"),
+    "grade": GRADE_NAMES,
     "stratum": ("stratum",),
     "probability": ("probability", "prob"),
 }
@@ -33,7 +34,12 @@ _NAME_THEM = "Start the file with a header row that names its columns, such as `
 
 
 def parse_qrels(source: Source, grade_map: Mapping[int, int] = {}) -> tuple[Qrels, list[Problem]]:
-    rows, problems = _rows(source)
+    return checked_qrels(*_rows(source), grade_map)
+
+
+def checked_qrels(
+    rows: Rows, problems: list[Problem], grade_map: Mapping[int, int] = {}
+) -> tuple[Qrels, list[Problem]]:
     if classic := "nought" in rows.columns:
         rows = rows.with_numeric_ids()
     grade = rows["grade"].numbers() if "grade" in rows.columns else np.ones(len(rows))
@@ -51,7 +57,7 @@ def parse_qrels(source: Source, grade_map: Mapping[int, int] = {}) -> tuple[Qrel
         None if probability is None else probability[first],
         numeric_ids=classic,
     ).mapped(grade_map)
-    return qrels, [*problems, *_oddities(source, qrels)]
+    return qrels, [*problems, *_oddities(rows.file, qrels)]
 
 
 def format_qrels(qrels: Qrels) -> bytes:
@@ -171,9 +177,9 @@ def _repeats(rows: Rows, grade: Floats, first: Ints) -> Iterator[Problem]:
         yield rows.problem(again, "subtopics", cause, "Each pair counts once.", "notice")
 
 
-def _oddities(source: Source, qrels: Qrels) -> Iterator[Problem]:
+def _oddities(file: str, qrels: Qrels) -> Iterator[Problem]:
     if len(negative := qrels.grade[qrels.grade < 0]):
         grades = listing(np.unique(negative).tolist())
         cause = f"{counted(len(negative), 'negative grade')} ({grades})"
         remedy = "They count as pooled but unjudged. A grade map can change that: `{-2: 0}`."
-        yield notice("negative-grades", cause, remedy, source.name)
+        yield notice("negative-grades", cause, remedy, file)

@@ -14,7 +14,7 @@ from campaign.formats.source import Source
 
 _TREC = {"topic": 0, "doc": 2, "rank": 3, "score": 4, "tag": 5}
 _TREC_LINE = "topic Q0 document rank score tag"
-_HEADER = {
+RUN_NAMES = {
     "topic": TOPIC_NAMES,
     "doc": DOC_NAMES,
     "rank": ("rank", "position"),
@@ -37,7 +37,7 @@ class RunLines:
 
 def read_run_lines(source: Source, order: Order) -> RunLines:
     if is_json(source):
-        return _readable(nested_rows(source, "score"), order, [])
+        return readable(nested_rows(source, "score"), order, [])
     file = ColumnFile(source)
     layout, shape, open_ended = _layout(file)
     rows = file.split(layout)
@@ -53,15 +53,15 @@ def read_run_lines(source: Source, order: Order) -> RunLines:
             if (overfull := overfull & ~wrong).any():
                 problems.append(rows.problem(np.flatnonzero(overfull), "fields", cause, remedy))
                 wrong |= overfull
-    lines = _readable(rows.where(~wrong), order, problems)
-    if width == 3 and "rank" in layout and not file.named(_HEADER).get("rank"):
+    lines = readable(rows.where(~wrong), order, problems)
+    if width == 3 and "rank" in layout and not file.named(RUN_NAMES).get("rank"):
         _confirm_ranks(file, lines)
     return lines
 
 
 def _layout(file: ColumnFile) -> tuple[dict[str, int], str, bool]:
     """The columns, a line's shape in words, and whether more fields may follow."""
-    named = file.named(_HEADER)
+    named = file.named(RUN_NAMES)
     if {"topic", "doc"} < named.keys() and named.keys() & {"rank", "score"} and named != _TREC:
         return named, " ".join(file.header), max(named.values()) < len(file.header) - 1
     if file.width == 3:
@@ -89,7 +89,7 @@ def _overfull(file: ColumnFile, rows: Rows) -> list[tuple[Mask, str, str]]:
     return found
 
 
-def _readable(rows: Rows, order: Order, problems: list[Problem]) -> RunLines:
+def readable(rows: Rows, order: Order, problems: list[Problem]) -> RunLines:
     values = {name: rows[name].numbers() for name in ("score", "rank") if name in rows.columns}
     decider = order.value if order.value in values else next(iter(values))
     bad = np.isnan(values[decider])

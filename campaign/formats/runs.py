@@ -56,7 +56,10 @@ def check_id_pattern(pattern: str) -> str:
 
 
 def parse_run(source: Source, rules: RunRules) -> ParsedRun:
-    lines = read_run_lines(source, rules.order)
+    return checked_run(read_run_lines(source, rules.order), rules)
+
+
+def checked_run(lines: RunLines, rules: RunRules) -> ParsedRun:
     rows, problems = lines.rows, list(lines.problems)
     if rules.numeric_ids:
         rows = rows.with_numeric_ids()

@@ -4,6 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -22,7 +23,7 @@ from campaign.core.problems import (
     suggestion,
 )
 from campaign.core.randomness import mix
-from campaign.core.runs import Entrant, Run
+from campaign.core.runs import Entrant, Run, RunSet
 from campaign.core.topics import match_topics, merged_topics, unmatched_topics
 from campaign.core.workers import Workers
 from campaign.formats.run_table import RunTable
@@ -115,20 +116,37 @@ def _read(path: Path, intake: Intake, keep: Callable[[Run], Kept]) -> Submission
             run, submission.topics = parsed.run, parsed.run.topics
     except InputError as error:
         submission.problems += error.problems
-    errors = [problem for problem in submission.problems if problem.severity == "error"]
-    invalid = intake.rules.invalid
-    if invalid is Invalid.SKIP and errors and errors[0].kind != "no-file":
-        submission.problems = [_excused(error, "The run is skipped.") for error in errors]
-        return submission
-    if invalid is Invalid.REPAIR and run is not None:
-        submission.problems = [
-            _excused(problem, _REPAIRS.get(problem.kind, "Repaired: such lines are dropped."))
-            for problem in submission.problems
-        ]
-    if run is not None:
+    submission.problems, usable = excused(
+        submission.problems, intake.rules.invalid, has_lines=run is not None
+    )
+    if run is not None and usable:
         submission.fingerprint = _fingerprint(run)
         submission.kept = keep(run if intake.topics is None else run.for_topics(intake.topics))
     return submission
+
+
+def excused(
+    problems: list[Problem], invalid: Invalid, *, has_lines: bool
+) -> tuple[list[Problem], bool]:
+    """A run's problems once `invalid` is applied, and whether the run is kept."""
+    errors = [problem for problem in problems if problem.severity == "error"]
+    if invalid is Invalid.SKIP and errors and errors[0].kind != "no-file":
+        return [_excused(error, "The run is skipped.") for error in errors], False
+    if invalid is Invalid.REPAIR and has_lines:
+        dropped = "Repaired: such lines are dropped."
+        return [_excused(each, _REPAIRS.get(each.kind, dropped)) for each in problems], True
+    return problems, True
+
+
+def on_topics(
+    runs: RunSet, topics: tuple[str, ...], excluded: tuple[str, ...] = ()
+) -> tuple[RunSet, list[Problem]]:
+    """Runs that are already in hand, held against a track's topics as files are."""
+    intake, problems = Intake((), topics=topics, excluded=excluded), []
+    for name, run in zip(runs.names, runs.runs, strict=True):
+        answered = tuple(compress(run.topics, run.lengths.tolist()))
+        problems += _topic_problems(name, answered, intake)
+    return runs.for_topics(topics), problems
 
 
 def _excused(problem: Problem, outcome: str) -> Problem:

@@ -1,9 +1,9 @@
 """Topic files. Each dialect yields records of named fields, which become topics in one place."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from campaign.core.problems import Problem, quoted, raise_errors
+from campaign.core.problems import Problem, quoted, raise_errors, refusal
 from campaign.core.topics import Topic
 from campaign.formats.columns import plain_name
 from campaign.formats.lines import id_and_text_lines
@@ -42,22 +42,26 @@ _FORMATS = "Topics may be `<top>` records, XML, SMART `.I` records, JSON Lines, 
 
 
 def parse_topics(source: Source) -> list[Topic]:
+    return checked_topics(_records(source), source.name)
+
+
+def checked_topics(records: Iterable[Record], file: str) -> list[Topic]:
     topics, problems = [], []
     seen: dict[str, int] = {}
-    for line, fields in _records(source):
+    for line, fields in records:
         topic = _topic(fields)
         if not topic.id or len(topic.id.split()) > 1:
             cause = f"the topic's id is {quoted(topic.id) if topic.id else 'missing'}"
             remedy = "Give it an id without spaces, as in `<num> 401`."
-            problems.append(Problem("topic-id", cause, remedy, source.name, [line]))
+            problems.append(Problem("topic-id", cause, remedy, file, [line]))
         elif topic.id in seen:
             cause = f"topic {quoted(topic.id)} is also on line {seen[topic.id]}"
-            problems.append(Problem("topic-id", cause, "Keep one.", source.name, [line]))
+            problems.append(Problem("topic-id", cause, "Keep one.", file, [line]))
         seen.setdefault(topic.id, line)
         topics.append(topic)
     raise_errors(problems)
     if not topics:
-        raise source.refusal("empty", "there is no topic in it", _FORMATS)
+        raise refusal("empty", "there is no topic in it", _FORMATS, file)
     return topics
 
 

@@ -22,28 +22,28 @@ class Synthetic(Settings):
     documents: Annotated[int, Field(ge=10, le=10**15)] = 500_000
     candidates: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
 
-    relevant: Annotated[float, Field(ge=1, le=100_000)] = 101.94
+    relevant: Annotated[float, Field(ge=1, le=100_000)] = 104
     relevant_spread: Annotated[float, Field(ge=0, le=3)] = 1.1
     highly_relevant: Share = 0.3
-    difficulty: Shift = 2.19
+    difficulty: Shift = 2.75
     difficulty_spread: Spread = 2
-    findability_spread: Spread = 2.64
-    crowding: Annotated[float, Field(ge=0, le=100_000)] = 1.35
+    findability_spread: Spread = 3.21
+    crowding: Annotated[float, Field(ge=0, le=100_000)] = 1.68
 
     quality: Shift = 0.86
-    quality_spread: Spread = 0.2
-    recall_spread: Spread = 0
-    topic_swing: Spread = 1.8
-    noise: Annotated[float, Field(ge=0.01, le=10)] = 1.12
-    noise_spread: Annotated[float, Field(ge=0, le=3)] = 0.9
-    group_likeness: Share = 0.5
+    quality_spread: Spread = 0.15
+    recall_spread: Spread = 0.16
+    topic_swing: Spread = 2.2
+    noise: Annotated[float, Field(ge=0.01, le=10)] = 1.04
+    noise_spread: Annotated[float, Field(ge=0, le=3)] = 1.07
+    group_likeness: Share = 0.48
     family_likeness: Share = 0.2
 
     neural: Share = 0
     neural_advantage: Shift = 0.5
     manual: Share = 0.1
-    manual_advantage: Shift = -1.97
-    manual_reach: Share = 0.44
+    manual_advantage: Shift = -1.39
+    manual_reach: Share = 0.4
     tied: Share = 0.1
     short: Share = 0.05
 

@@ -42,18 +42,19 @@ class Model:
         self.priority = np.arange(field.runs) - np.searchsorted(self.group, self.group) + 1
         turn = np.argsort(np.lexsort((random.random(field.runs), self.priority)))
         self.pooled = turn < (field.pooled or field.runs)
-        share = (np.arange(field.groups) + 0.5) / field.groups
+        group_skill = _spread(random, field.groups)
+        share = (_unrelated(group_skill, np.sqrt(2)) + 0.5) / field.groups
         self._group_type = np.select(
             [share > 1 - field.manual, share < field.neural], [_MANUAL, _NEURAL]
         )
         self.type = self._group_type[self.group]
-        group_skill = _spread(random, field.groups)
         skill = np.sqrt(_GROUP_SHARE_OF_SKILL) * group_skill[self.group]
         skill += np.sqrt(1 - _GROUP_SHARE_OF_SKILL) * _spread(random, field.runs)
         self._quality = field.quality + field.quality_spread * skill
         self._quality += np.array([0, field.neural_advantage, field.manual_advantage])[self.type]
         # Weak runs stray from the consensus, and so do some good ones, which shallow pools miss.
-        straying = 0.8 * _unrelated(group_skill)[self.group] - 0.6 * skill
+        style = np.sort(group_skill)[_unrelated(group_skill, (1 + np.sqrt(5)) / 2)]
+        straying = 0.8 * style[self.group] - 0.6 * skill
         self._noise = (field.noise * np.exp(field.noise_spread * straying)).astype(np.float32)
         self._depth_bent = field.recall_spread * _spread(generator("bent", seed), field.runs)
         sizes = np.exp(field.relevant_spread * _spread(random, topics))
@@ -115,7 +116,7 @@ def _spread(random: "np.random.Generator", count: int) -> Floats:
     return random.permutation([NormalDist().inv_cdf((at + 0.5) / count) for at in range(count)])
 
 
-def _unrelated(values: Floats) -> Floats:
-    """The same values in an order that, unlike a random one, never follows them by chance."""
-    golden = np.argsort(np.argsort((np.arange(len(values)) + 0.5) * 0.6180339887 % 1))
-    return np.sort(values)[golden][np.argsort(np.argsort(values))]
+def _unrelated(values: Floats, irrational: float) -> Ints:
+    """Places in an order that, unlike a random one, never follows the values by chance."""
+    places = np.argsort(np.argsort((np.arange(len(values)) + 0.5) * irrational % 1))
+    return places[np.argsort(np.argsort(values))]

@@ -12,18 +12,18 @@ from campaign.core.choices import Compat, Invalid, Order
 from campaign.core.matches import Matches
 from campaign.core.problems import Problem, counted, listing, notice, raise_errors
 from campaign.core.qrels import Qrels
-from campaign.core.runs import Run
+from campaign.core.runs import Run, RunSet
 from campaign.core.scores import Scores
 from campaign.core.workers import Workers
 from campaign.formats.qrels import parse_qrels
 from campaign.formats.runs import RunRules
 from campaign.formats.source import read_source
-from campaign.formats.submissions import Intake, read_submissions
+from campaign.formats.submissions import Intake, on_topics, read_submissions
 from campaign.scoring.counting import Lanes, lanes_for
 from campaign.scoring.curves import Curves
 from campaign.scoring.labels import Labels
 from campaign.scoring.registry import Measure
-from campaign.scoring.scorer import Block, Conventions, collect
+from campaign.scoring.scorer import Block, Conventions, Scorer, collect
 
 Kept = TypeVar("Kept")
 
@@ -76,6 +76,20 @@ def evaluate_files(
     return Evaluation(
         collect(measures, names, qrels.topics, by_topic), measures, qrels, answered, notices
     )
+
+
+def evaluate_runs(
+    qrels: Qrels, runs: RunSet, measures: Sequence[Measure], options: EvalOptions, workers: Workers
+) -> tuple[Scores, list[Problem]]:
+    runs, notices = on_topics(runs, qrels.topics)
+    if options.top:
+        runs = replace(runs, runs=tuple(run.top(options.top) for run in runs.runs))
+    scorer = Scorer.of(runs, qrels.pairs, options.conventions, workers)
+    notices += stranger_notices(runs.names, [len(matches.pair) for matches in scorer.matches])
+    notices += label_notices(qrels, options.conventions.threshold, measures)
+    return collect(
+        measures, runs.names, qrels.topics, scorer.by_topic([qrels], measures)[0]
+    ), notices
 
 
 def curves_of_files(

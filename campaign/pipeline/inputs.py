@@ -20,7 +20,7 @@ from campaign.formats.qrels import parse_qrels
 from campaign.formats.run_table import parse_run_table
 from campaign.formats.runs import RunRules
 from campaign.formats.source import Source, read_source
-from campaign.formats.submissions import Intake, read_submissions
+from campaign.formats.submissions import Intake, on_topics, read_submissions
 from campaign.formats.topics import parse_topics
 from campaign.participants.field import MAX_ENTRIES, Synthetic
 from campaign.participants.synthetic import generate
@@ -77,7 +77,7 @@ class TrackReader:
     def topics(self) -> list[Topic]:
         written = self.track.topics
         if written is None:
-            return []
+            return self.config.given.topics or []
         if re.search(r"[\n<]", written.strip()):
             lines, at = self.config.document.lines, self._at("topics")
             line = lines.get((*at, "text")) or lines.get(at, 1)
@@ -95,11 +95,15 @@ class TrackReader:
         if written is None:
             remedy = "Give `truth: FILE` to simulate judging, or `recorded: FILE`."
             raise self.refusal("there is no source of judgments", remedy, "judging")
-        source = self.source(written, "judging", key)
-        labels, notices = parse_qrels(source, self.track.relevance.map)
-        self.notices += notices
+        if labels := self.config.given.labels:
+            labels = labels.mapped(self.track.relevance.map)
+        else:
+            labels, notices = parse_qrels(
+                self.source(written, "judging", key), self.track.relevance.map
+            )
+            self.notices += notices
         if not labels.judged.any():
-            raise source.refusal("no-judgments", "no pair is judged", "Is it the right file?")
+            raise self.refusal("no pair is judged", "Is it the right file?", "judging", key)
         nonrelevant = labels.judged & (labels.grade < self.track.relevance.threshold)
         if judging.truth and judging.complete is None and not nonrelevant.any():
             remedy = (
@@ -161,6 +165,10 @@ class TrackReader:
         topics = labels.topics
         if not self.track.runs.submitted:
             return RunSet(topics, (), ())
+        if given := self.config.given.runs:
+            runs, notices = on_topics(given, topics, tuple(self.track.exclude_topics))
+            self.notices += notices
+            return runs
         intake = self.intake(topics)
         intake = replace(
             intake, rules=replace(intake.rules, numeric_ids=labels.numeric_ids), hashed=True

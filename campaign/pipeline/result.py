@@ -14,6 +14,7 @@ from campaign.core.runs import Entrant
 from campaign.core.scores import Scores
 from campaign.judging.agreement import Agreement
 from campaign.judging.cost import Cost
+from campaign.pipeline.overview import Overview
 from campaign.pipeline.pool_choice import PoolChoice
 from campaign.studies.bias import Bias
 from campaign.studies.findings import Findings
@@ -67,6 +68,7 @@ class TrackResult:
     """By measure, if significance was asked for."""
     fullest_scores: Floats
     """(measures, runs): under all of the truth, if there is one."""
+    overview: Overview
     studies: StudyResults
     bias: Bias | None
     unpooled: list[UnpooledRun] | None

@@ -1,7 +1,7 @@
 """A sweep: many campaigns, side by side, into one table."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Protocol
@@ -12,6 +12,7 @@ from joblib import Parallel, delayed
 from campaign import __version__
 from campaign.config.loading import Config
 from campaign.config.sweep import sweep_cells
+from campaign.core.tabular import Row, Tabular
 from campaign.core.workers import SERIAL, Workers
 from campaign.formats.finding import find_files
 from campaign.formats.tables import Cell
@@ -40,7 +41,7 @@ class Shelf(Protocol):
 
 
 @dataclass(frozen=True)
-class SweepResult:
+class SweepResult(Tabular):
     config: Config
     varied: list[str]
     header: list[str]
@@ -48,6 +49,9 @@ class SweepResult:
     notices: list[str]
     input_hashes: dict[Path, str]
     resumed: int
+
+    def records(self) -> tuple[Sequence[str], Iterable[Row]]:
+        return self.header, self.rows
 
 
 def run_sweep(config: Config, shelf: Shelf, workers: Workers) -> SweepResult:

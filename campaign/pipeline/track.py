@@ -15,6 +15,7 @@ from campaign.pipeline.evaluation import label_notices, stranger_notices
 from campaign.pipeline.inputs import TrackInputs, TrackReader
 from campaign.pipeline.judging import TrackJudging
 from campaign.pipeline.levels import contributions_of, study_levels, with_levels, with_usual_levels
+from campaign.pipeline.overview import overview
 from campaign.pipeline.pool_choice import choose_pool
 from campaign.pipeline.result import Effort, TrackResult
 from campaign.pipeline.staffing import read_staff, seat_panel
@@ -102,6 +103,7 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
         intervals=references.with_intervals(measures, scores.overall),
         discriminative_power=survival.power if survival else None,
         fullest_scores=references.fullest_scores,
+        overview=overview(scorer, final, scores),
         studies=studies,
         bias=found_bias,
         unpooled=unpooled,

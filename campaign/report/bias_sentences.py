@@ -30,15 +30,17 @@ def bias_findings(track: TrackResult) -> Iterator[str]:
 
 
 def _leave_out(track: TrackResult) -> Iterator[str]:
-    by = track.settings.studies.leave_out.by if track.settings.studies.leave_out else "group"
-    if len({row.level for row in track.studies.rows if row.study == "leave_out"}) < 2:
-        yield f"Only one {by} is pooled, so leaving it out says nothing of reusability."
-        return
-    if track.pool_labelled < COVERED:
-        yield "No verdict on reusability is given: the labels do not cover the pool."
-        return
-    yield from (_effect(effect, by) for effect in track.findings.leave_out)
-    yield _reusability(track, by)
+    if track.pool_labelled >= COVERED and _members(track) > 1:
+        yield from (_effect(effect, _unit(track)) for effect in track.findings.leave_out)
+    yield reusability(track)[1]
+
+
+def _unit(track: TrackResult) -> str:
+    return track.settings.studies.leave_out.by if track.settings.studies.leave_out else "group"
+
+
+def _members(track: TrackResult) -> int:
+    return len({row.level for row in track.studies.rows if row.study == "leave_out"})
 
 
 def _effect(effect: LeaveOutEffect, by: str) -> str:
@@ -59,22 +61,30 @@ def _effect(effect: LeaveOutEffect, by: str) -> str:
     return sentence
 
 
-def _reusability(track: TrackResult, by: str) -> str:
-    withheld = "No verdict on reusability is given"
-    if by == "run" or (by == "group" and not any(entrant.group for entrant in track.entrants)):
-        cause = "runs are left out singly" if by == "run" else "the runs have no groups"
-        return f"{withheld}: {cause}, and sibling runs hide pooling bias."
-    if track.source == "recorded" and track.pool_accounts_for < _ACCOUNTED:
-        return f"{withheld}: most judgments lie outside this pool. Set `pooled` and `pool.depth`."
-    effect = track.findings.for_reusability
-    if effect is None:
-        return f"{withheld}: it rests on MAP, which is not among the measures."
-    if by == "type":
-        return f"{withheld}: it rests on leaving out groups, not types."
+def reusability(track: TrackResult) -> tuple[str, str]:
+    """In a word or two, and in a sentence."""
+    by, effect = _unit(track), track.findings.for_reusability
+    ungrouped = not any(entrant.group for entrant in track.entrants)
+    outside = track.source == "recorded" and track.pool_accounts_for < _ACCOUNTED
+    obstacles = {
+        "the labels do not cover the pool": track.pool_labelled < COVERED,
+        f"only one {by} is pooled": _members(track) < 2,
+        "it rests on leaving out groups, not types": by == "type",
+        "runs are left out singly, and sibling runs hide pooling bias": by == "run",
+        "the runs have no groups, and sibling runs hide pooling bias": ungrouped,
+        "most judgments lie outside this pool. Set `pooled` and `pool.depth`": outside,
+        "it rests on MAP, which is not among the measures": effect is None,
+    }
+    if effect is None or any(obstacles.values()):
+        cause = next(cause for cause, applies in obstacles.items() if applies)
+        return "No verdict", f"No verdict on reusability is given: {cause}."
     bar = f"{TOLERATED_MEAN_LOSS:.0%} of their MAP on average"
     if effect.share_of_score < -TOLERATED_MEAN_LOSS:
-        return f"Reuse these judgments with care: left-out groups lose more than {bar}."
-    return f"The judgments look reusable for systems like these: left-out groups lose under {bar}."
+        return "With care", f"Reuse these judgments with care: left-out groups lose over {bar}."
+    return (
+        "Likely",
+        f"The judgments look reusable for like systems: left-out groups lose under {bar}.",
+    )
 
 
 def _completeness(bias: Bias, *, covered: bool) -> Iterator[str]:

@@ -30,7 +30,7 @@ def leave_out_tables(track: TrackResult, limit: int | None) -> Iterator[Block]:
     change = {(each.run, each.measure): each.left_out - each.full for each in studies.left_out}
     runs = sorted({run: None for run, _ in change}, key=lambda run: change[run, measures[0]])
     worst = [[run, *(decimal(change[run, m], sign="+") for m in measures)] for run in runs[:limit]]
-    yield Table(["Change when left out", *measures], worst)
+    yield Table(["Change when left out", *measures], worst, sortable=True)
     if len(worst) < len(runs):
         yield Paragraph(f"report.md and leave-out.csv have all {len(runs)} pooled runs.")
 
@@ -43,7 +43,9 @@ def group_tables(track: TrackResult, limit: int | None) -> Iterator[Block]:
         for group in track.bias.groups[:limit]
     ]
     yield Heading("Contributions to the pool", 3)
-    yield Table(["Group", "Runs", "Judged", "Relevant", "Unique", "Unique relevant"], rows)
+    yield Table(
+        ["Group", "Runs", "Judged", "Relevant", "Unique", "Unique relevant"], rows, sortable=True
+    )
     yield Paragraph("groups.csv has every group, and overlap.csv the overlap of every two runs.")
 
 
@@ -69,5 +71,5 @@ def unpooled_tables(track: TrackResult, limit: int | None) -> Iterator[Block]:
         for run in sorted(track.unpooled, key=lambda run: run.judged)[:limit]
     ]
     yield Heading("Unpooled runs", 3)
-    yield Table(["Run", *columns.values(), "Holes", "Hours"], rows)
+    yield Table(["Run", *columns.values(), "Holes", "Hours"], rows, sortable=True)
     yield Paragraph("Corrected and Bootstrapped are estimates. unpooled.csv has every such run.")

@@ -1,11 +1,13 @@
 """A report as plain text in blocks, which each format escapes in its own way."""
 
+import html
 import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_NEEDS_CARE = re.compile(f"[<>&\"']|{_CONTROL.pattern}")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,15 @@ class Table:
     rows: Sequence[Sequence[str]]
     text_columns: int = 1
     """The leading columns that hold words. The rest hold numbers."""
+    sortable: bool = False
+
+
+@dataclass(frozen=True)
+class Cards:
+    """For the page only."""
+
+    items: Sequence[tuple[str, str, str]]
+    """A question, its answer and a detail."""
 
 
 Block = Heading | Paragraph | Bullets | Table
@@ -38,6 +49,11 @@ Block = Heading | Paragraph | Bullets | Table
 def printable(text: str) -> str:
     """Control characters from a user's file must not steer a terminal or break a table."""
     return _CONTROL.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+
+
+def markup_text(text: str) -> str:
+    """For HTML and SVG."""
+    return html.escape(printable(text)) if _NEEDS_CARE.search(text) else text
 
 
 def decimal(value: float | None, places: int = 4, sign: str = "") -> str:

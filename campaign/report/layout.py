@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 
 from campaign.core.problems import counted
+from campaign.pipeline.overview import JUDGED
 from campaign.pipeline.result import CampaignResult, TrackResult
 from campaign.report import sentences
 from campaign.report.bias_tables import group_tables, leave_out_tables, unpooled_tables
-from campaign.report.blocks import Block, Bullets, Heading, Paragraph, Table, decimal
-from campaign.report.level_tables import level_tables, significance_tables
+from campaign.report.blocks import Block, Bullets, Cards, Heading, Paragraph, Table, decimal
+from campaign.report.charts import heat_map, leave_out_charts, overview_charts, study_charts
+from campaign.report.figures import Figure
+from campaign.report.headlines import headlines
+from campaign.report.level_tables import STUDIES, level_tables, significance_tables
+from campaign.report.method import method
 from campaign.report.notices import digest
 from campaign.report.phrases import with_interval
 from campaign.scoring.correlation import runs_above
@@ -16,27 +21,52 @@ _BRIEF_ROWS = 15
 
 
 def report(result: CampaignResult, *, brief: bool = False) -> Iterator[Block]:
-    """`brief` suits a terminal: long tables are cut, and notices are left to stderr."""
-    yield Heading(result.config.campaign.name, 1)
+    """In words and tables. `brief` suits a terminal: it cuts long tables and leaves out notices."""
+    return (
+        each for each in illustrated(result, brief=brief, charts=False) if isinstance(each, Block)
+    )
+
+
+def illustrated(
+    result: CampaignResult, *, brief: bool = False, charts: bool = True
+) -> Iterator[Block | Cards | Figure]:
+    campaign = result.config.campaign
+    yield Heading(campaign.name, 1)
     for track in result.tracks:
-        yield Heading(f"Track {track.name}", 2)
-        yield Heading("Findings", 3)
-        yield Bullets(list(sentences.findings(track)))
-        yield from _leaderboard(track, _BRIEF_ROWS if brief else None)
-        yield from level_tables(track, brief=brief)
-        yield from significance_tables(track, brief=brief)
-        for tables in (leave_out_tables, group_tables, unpooled_tables):
-            yield from tables(track, _BRIEF_ROWS // 3 if brief else None)
-        if not brief:
-            yield from _topics(track)
-            if track.notices:
-                yield from (Heading("Notices", 3), Bullets(digest(track.notices)))
+        yield from track_report(track, campaign.seed, brief=brief, charts=charts)
+
+
+def track_report(
+    track: TrackResult, seed: int, *, brief: bool, charts: bool = True
+) -> Iterator[Block | Cards | Figure]:
+    def section(tables: Iterator[Block], figures: Iterator[Figure]) -> Iterator[Block | Figure]:
+        """The charts go between the heading and the tables."""
+        if heading := next(tables, None):
+            yield from (heading, *(figures if charts else ()), *tables)
+
+    few = _BRIEF_ROWS // 3 if brief else None
+    yield Heading(f"Track {track.name}", 2)
+    yield from (Heading("Findings", 3), headlines(track), Bullets(list(sentences.findings(track))))
+    yield from _leaderboard(track, _BRIEF_ROWS if brief else None)
+    yield from overview_charts(track) if charts else ()
+    for study in STUDIES:
+        yield from section(level_tables(track, study, brief=brief), study_charts(track, study))
+    yield from significance_tables(track, brief=brief)
+    yield from section(leave_out_tables(track, few), leave_out_charts(track))
+    yield from (*group_tables(track, few), *unpooled_tables(track, few))
+    if brief:
+        return
+    yield from section(_topics(track), map(heat_map, [track]))
+    if track.notices:
+        yield from (Heading("Notices", 3), Bullets(digest(track.notices)))
+    yield from (Heading("Method", 3), Bullets(list(method(track, seed))))
 
 
 def _leaderboard(track: TrackResult, limit: int | None) -> Iterator[Block]:
     scores = track.scores
     rank = (runs_above(scores.overall[0]) + 1).tolist()
     pooled = set(track.pool.contributors)
+    extra = [] if limit or JUDGED in map(str.lower, scores.measures) else [JUDGED]
     rows = [
         [
             str(rank[at]),
@@ -44,12 +74,13 @@ def _leaderboard(track: TrackResult, limit: int | None) -> Iterator[Block]:
             *([] if limit else [track.entrants[at].group or ""]),
             with_interval(track.intervals[0][at], 4),
             *map(decimal, scores.overall[1:, at]),
+            *[decimal(track.overview.judged[at], 2)] * len(extra),
         ]
         for at in sorted(range(len(rank)), key=rank.__getitem__)[:limit]
     ]
     names = ["Rank", "Run", *([] if limit else ["Group"])]
     yield Heading("Leaderboard", 3)
-    yield Table([*names, *scores.measures], rows, len(names))
+    yield Table([*names, *scores.measures, *extra], rows, len(names), sortable=True)
     topics = counted(len(scores.topics), "topic")
     legend = f"By {scores.measures[0]}, with its 95% interval, over {topics}."
     if len(pooled) < len(rank):
@@ -72,4 +103,4 @@ def _topics(track: TrackResult) -> Iterator[Block]:
     ]
     counts = ["Judgments", "Relevant", "Unjudged", "Density", "Hours", "Days", "Cost"]
     yield Heading("Topics", 3)
-    yield Table(["Topic", "Title", *counts], rows, 2)
+    yield Table(["Topic", "Title", *counts], rows, 2, sortable=True)

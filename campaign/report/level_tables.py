@@ -11,28 +11,29 @@ from campaign.studies.results import LevelSummary
 
 Columns = Mapping[str, Callable[[LevelSummary], str]]
 
-_STUDIES = {
+STUDIES = {
     "depth": ("Pool depth", "Depth"),
     "reduction": ("Random reduction", "Kept %"),
     "assessor_noise": ("Assessor noise", "Rate"),
     "groups": ("Number of pooled groups", "Groups"),
+    "strategies": ("Strategies", "Budget"),
 }
 
 
-def level_tables(track: TrackResult, *, brief: bool) -> Iterator[Block]:
-    measures = track.scores.measures
-    for study, (title, name) in _STUDIES.items():
-        if levels := track.studies.levels_of(study, measures[0]):
-            every = [each for m in measures for each in track.studies.levels_of(study, m)]
-            yield Heading(title, 3)
-            yield _table(levels, {name: _label}, _cost_columns(track))
-            yield _table(
-                every, {"Measure": lambda e: e.measure, name: _label}, _score_columns(track, study)
-            )
-            yield _legend(track, levels)
-    if levels := track.studies.levels_of("strategies", measures[0]):
-        yield Heading("Strategies", 3)
+def level_tables(track: TrackResult, study: str, *, brief: bool) -> Iterator[Block]:
+    measures, (title, name) = track.scores.measures, STUDIES[study]
+    if not (levels := track.studies.levels_of(study, measures[0])):
+        return
+    yield Heading(title, 3)
+    if study == "strategies":
         yield from _strategies(track, levels, brief=brief)
+        return
+    every = [each for measure in measures for each in track.studies.levels_of(study, measure)]
+    yield _table(levels, {name: _label}, _cost_columns(track))
+    yield _table(
+        every, {"Measure": lambda e: e.measure, name: _label}, _score_columns(track, study)
+    )
+    yield _legend(track, levels)
 
 
 def significance_tables(track: TrackResult, *, brief: bool) -> Iterator[Block]:

@@ -1,7 +1,6 @@
 """A campaign as the plain files that a real one would leave, and configs to match."""
 
 import html
-import re
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +17,7 @@ from campaign.formats.tables import format_csv
 from campaign.participants.field import Synthetic
 from campaign.pipeline.inputs import TrackInputs
 from campaign.pipeline.judging import TrackJudging
+from campaign.storage.documents import file_stems
 
 
 def exported_files(
@@ -70,9 +70,7 @@ def _stamped(body: bytes) -> bytes:
 
 def _track(inputs: TrackInputs, judging: TrackJudging, workers: Workers) -> dict[str, str | bytes]:
     runs, pooled = inputs.runs, judging.choice.contributors
-    tags = [re.sub(r"[^\w.-]", "_", name)[:100] for name in runs.names]
-    if len({tag.casefold() for tag in tags}) < len(tags) or any(tag[0] == "." for tag in tags):
-        tags = [f"{number}-{tag}" for number, tag in enumerate(tags, 1)]
+    tags = list(file_stems(runs.names).values())
     texts = workers.map(
         "Writing runs", lambda at: format_run(runs.runs[at], tags[at]), range(len(runs))
     )

@@ -1,24 +1,26 @@
 """The files of an output folder."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from pathlib import Path
 
 from campaign import __version__
 from campaign.config.loading import Config
 from campaign.config.models import Campaign
+from campaign.core.choices import Export
 from campaign.formats.tables import format_json
 from campaign.pipeline.result import CampaignResult, TrackResult
 from campaign.report import sentences
-from campaign.report.layout import report
-from campaign.report.markdown import to_markdown
 from campaign.report.phrases import reference
+from campaign.storage.documents import report_files
 from campaign.storage.folder import FORMAT
 from campaign.storage.tables import track_files
 
 
-def output_files(result: CampaignResult) -> dict[str, str | bytes]:
+def output_files(
+    result: CampaignResult, exports: Collection[Export] = ()
+) -> dict[str, str | bytes]:
     campaign = result.config.campaign
     summary = {
         "format": FORMAT,
@@ -26,10 +28,7 @@ def output_files(result: CampaignResult) -> dict[str, str | bytes]:
         "seed": campaign.seed,
         "tracks": [_track_summary(track) for track in result.tracks],
     }
-    files: dict[str, str | bytes] = {
-        "report.md": to_markdown(report(result)),
-        "results.json": format_json(summary),
-    }
+    files = {**report_files(result, exports), "results.json": format_json(summary)}
     for track in result.tracks:
         files |= {f"{track.name}/{name}": text for name, text in track_files(track).items()}
     return files

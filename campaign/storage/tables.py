@@ -1,6 +1,6 @@
 """The files in a track's folder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from itertools import combinations
 
@@ -13,9 +13,24 @@ from campaign.studies.results import LevelSummary, StudyRow
 from campaign.studies.significance import SignificanceRow
 from campaign.studies.unpooled import UnpooledRun
 
+Records = tuple[Sequence[str], Iterable[Sequence[Cell]]]
+
 
 def track_files(track: TrackResult) -> dict[str, str | bytes]:
-    scores, studies, qrels = track.scores, track.studies, track.qrels
+    qrels = track.qrels
+    files: dict[str, str | bytes] = {
+        "pool.txt": format_pool(qrels.pairs.subset(qrels.pooled)),
+        "qrels.txt": format_qrels(qrels),
+    }
+    if qrels.stratum is not None:
+        files["sample.txt"] = format_sample(qrels, Labels(qrels).inverse_probability)
+    return files | {
+        f"{name}.csv": format_csv(*table) for name, table in track_tables(track).items()
+    }
+
+
+def track_tables(track: TrackResult) -> dict[str, Records]:
+    scores, studies = track.scores, track.studies
     runs = list(enumerate(track.entrants))
     overall = (
         (run.name, run.group_name, measure, value)
@@ -40,34 +55,27 @@ def track_files(track: TrackResult) -> dict[str, str | bytes]:
         for topic, each in track.topic_effort.items()
         for cost in [each.cost]
     )
-    files: dict[str, str | bytes] = {
-        "pool.txt": format_pool(qrels.pairs.subset(qrels.pooled)),
-        "qrels.txt": format_qrels(qrels),
-        "scores.csv": format_csv(("run", "group", "measure", "value"), overall),
-        "topic-scores.csv": format_csv(("run", "topic", "measure", "value"), by_topic),
-        "studies.csv": _records(StudyRow, studies.rows),
-        "levels.csv": format_csv(LEVEL_COLUMNS, map(level_cells, studies.levels)),
-        "leave-out.csv": format_csv(("run", "group", "measure", "full", "left_out"), left_out),
-        "topic-costs.csv": format_csv(
-            ("topic", "judgments", "relevant", "unjudged", "density", "hours", "days", "cost"),
-            costs,
-        ),
+    counts = "judgments", "relevant", "unjudged"
+    tables: dict[str, Records] = {
+        "scores": (("run", "group", "measure", "value"), overall),
+        "topic-scores": (("run", "topic", "measure", "value"), by_topic),
+        "studies": _records(StudyRow, studies.rows),
+        "levels": (LEVEL_COLUMNS, map(level_cells, studies.levels)),
+        "leave-out": (("run", "group", "measure", "full", "left_out"), left_out),
+        "topic-costs": (("topic", *counts, "density", "hours", "days", "cost"), costs),
     }
-    if qrels.stratum is not None:
-        files["sample.txt"] = format_sample(qrels, Labels(qrels).inverse_probability)
     if track.source != "recorded" and not _is_routine(track):
-        columns = "topic", "docid", "assessor", "grade", "seconds"
-        files["judgments.csv"] = format_csv(columns, _judgments(track))
+        tables["judgments"] = ("topic", "docid", "assessor", "grade", "seconds"), _judgments(track)
     if track.settings.studies.significance:
-        files["significance.csv"] = _records(SignificanceRow, studies.significance)
+        tables["significance"] = _records(SignificanceRow, studies.significance)
     if track.bias:
         overlap = track.bias.overlap.tolist()
         rows = ((a.name, b.name, overlap[i][j]) for (i, a), (j, b) in combinations(runs, 2))
-        files["overlap.csv"] = format_csv(("run", "other", "overlap"), rows)
-        files["groups.csv"] = _records(GroupShare, track.bias.groups)
+        tables["overlap"] = ("run", "other", "overlap"), rows
+        tables["groups"] = _records(GroupShare, track.bias.groups)
     if track.unpooled is not None:
-        files["unpooled.csv"] = _records(UnpooledRun, track.unpooled)
-    return files
+        tables["unpooled"] = _records(UnpooledRun, track.unpooled)
+    return tables
 
 
 LEVEL_COLUMNS = [
@@ -83,9 +91,9 @@ def level_cells(level: LevelSummary) -> list[Cell]:
     return [cells[name] for name in LEVEL_COLUMNS]
 
 
-def _records(kind: type, records: Sequence[object]) -> str:
+def _records(kind: type, records: Sequence[object]) -> Records:
     names = [column.name for column in fields(kind)]
-    return format_csv(names, ([*vars(record).values()] for record in records))
+    return names, ([*vars(record).values()] for record in records)
 
 
 def _is_routine(track: TrackResult) -> bool:

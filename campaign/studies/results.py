@@ -100,6 +100,8 @@ class StudyResults:
     rows: list[StudyRow]
     levels: list[LevelSummary]
     tau_samples: dict[LevelSummary, Floats]
+    scores: dict[LevelSummary, Floats]
+    """Each run's score, averaged over the trials."""
     left_out: list[LeftOut]
     left_out_change: dict[str, Estimate]
     """By measure: the mean of left-out less full score."""

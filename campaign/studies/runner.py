@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from statistics import fmean
 
 import numpy as np
@@ -83,6 +84,12 @@ class StudyRunner:
             [row for level in levels for row in rows[level]],
             [summary for summary, _ in summaries],
             dict(summaries),
+            {
+                summary: np.mean([outcomes[level].scores[m] for level in same], axis=0)
+                for (summary, _), (same, m) in zip(
+                    summaries, product(graded, range(len(self.measures))), strict=True
+                )
+            },
             runs,
             self._mean_changes(left_out, runs),
             [row for outcome in outcomes.values() for row in outcome.significance],

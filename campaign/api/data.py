@@ -1,0 +1,158 @@
+"""Runs, qrels and topics, from files or from what a program already holds."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from campaign.core.choices import Compat, Invalid, Order
+from campaign.core.problems import InputNotice, Problem, quoted, raise_errors, refusal, suggestion
+from campaign.core.qrels import Qrels
+from campaign.core.runs import Entrant, Run, RunSet
+from campaign.core.topics import Topic, merged_topics
+from campaign.core.workers import Workers
+from campaign.formats.finding import find_files
+from campaign.formats.memory import columns_of, find_column, rows_of
+from campaign.formats.qrels import GRADE_NAMES, checked_qrels, parse_qrels
+from campaign.formats.run_lines import RUN_NAMES, readable
+from campaign.formats.run_table import parse_run_table
+from campaign.formats.runs import RunRules, checked_run, parse_run
+from campaign.formats.source import read_source
+from campaign.formats.submissions import Intake, excused, read_submissions
+from campaign.formats.topics import checked_topics, parse_topics
+from campaign.report.notices import digest
+
+AnyPath: TypeAlias = str | PathLike[str]
+Data: TypeAlias = AnyPath | Mapping[Any, Any] | Iterable[Any]
+"""A path, a pandas or polars frame, nested dicts, or records such as ir_datasets yields."""
+
+
+def load_qrels(source: Data | Qrels) -> Qrels:
+    """Also takes an ir_datasets dataset."""
+    if isinstance(source, Qrels):
+        return source
+    if isinstance(source, str | PathLike):
+        qrels, notices = parse_qrels(read_source(Path(source)))
+    else:
+        data = source.qrels_iter() if hasattr(source, "qrels_iter") else source
+        rows = rows_of(columns_of(data, "qrels", "grade"), "qrels", {"grade": GRADE_NAMES})
+        qrels, notices = checked_qrels(rows, [])
+    warn(notices)
+    return qrels
+
+
+def load_topics(source: Data) -> list[Topic]:
+    """Also takes an ir_datasets dataset, and `{id: title}`."""
+    if isinstance(source, str | PathLike):
+        return parse_topics(read_source(Path(source)))
+    data = source.queries_iter() if hasattr(source, "queries_iter") else source
+    if isinstance(data, Mapping):
+        data = [{"id": topic, "title": title} for topic, title in data.items()]
+    if isinstance(data, list):
+        data = [each.as_dict() if isinstance(each, Topic) else each for each in data]
+    columns = columns_of(data, "topics", "title")
+    records = (
+        {key: str(value) for key, value in zip(columns, row, strict=True) if value is not None}
+        for row in zip(*columns.values(), strict=True)
+    )
+    return checked_topics(enumerate(records, 1), "topics")
+
+
+def load_runs(
+    source: Data | RunSet = (),
+    *,
+    table: AnyPath | None = None,
+    groups: Mapping[str, str] = {},
+    invalid: str = "fail",
+    order: str = "score",
+    compat: str | None = None,
+    jobs: int | None = None,
+) -> RunSet:
+    """From paths, folders or patterns; from `{name: run}`; or from one run or a frame of several.
+
+    A run is a path, `{topic: {document: score}}`, a frame or records.
+    `groups` maps the runs' names to their groups.
+    """
+    rules = RunRules(
+        Invalid(invalid), Order(order), bool(compat) and Compat(compat or "") is Compat.V9
+    )
+    if isinstance(source, RunSet):
+        runs = source
+    elif (files := paths_in(source)) is not None:
+        listed = parse_run_table(read_source(Path(table)), Path(table).parent) if table else None
+        read = read_submissions(Intake(files, rules, listed), lambda run: run, Workers(jobs))
+        runs = _run_set([(each.entrant, run) for each, run in read.accepted()])
+        warn(read.problems)
+    else:
+        built = (
+            (Entrant(str(name)), _run(str(name), data, rules)) for name, data in _named(source)
+        )
+        runs = _run_set([(entrant, run) for entrant, run in built if run])
+    for unknown in sorted(set(groups) - set(runs.names)):
+        raise refusal(
+            "groups", f"no run is named {quoted(unknown)}", suggestion(unknown, runs.names)
+        )
+    entrants = (replace(each, group=groups.get(each.name, each.group)) for each in runs.entrants)
+    return replace(runs, entrants=tuple(entrants))
+
+
+def paths_in(source: object) -> list[Path] | None:
+    """The files that `source` names, or None if it is data."""
+    items = [source] if isinstance(source, str | PathLike) else source
+    if not isinstance(items, list | tuple) or not all(isinstance(i, str | PathLike) for i in items):
+        return None
+    return [path for item in items for path in find_files(fspath(item)) or [Path(item)]]
+
+
+def warn(notices: Iterable[Problem]) -> None:
+    for line in digest(notices):
+        warnings.warn(line, InputNotice, stacklevel=3)
+
+
+def _named(source: Any) -> Iterable[tuple[object, Any]]:
+    if isinstance(source, Mapping):
+        inner = (
+            v
+            for ranking in source.values()
+            if isinstance(ranking, Mapping)
+            for v in ranking.values()
+        )
+        is_one_run = not isinstance(next(inner, {}), Mapping)
+        return [("run", source)] if is_one_run else source.items()
+    columns = columns_of(source, "runs", "score")
+    if not (tag := find_column(columns, RUN_NAMES["tag"])):
+        return [("run", _Table(columns))]
+    rows = defaultdict(list)
+    for at, name in enumerate(columns[tag]):
+        rows[name].append(at)
+    return (
+        (name, _Table({key: [values[at] for at in own] for key, values in columns.items()}))
+        for name, own in rows.items()
+    )
+
+
+class _Table(dict[str, Any]):
+    """Columns that are already apart."""
+
+
+def _run(name: str, data: Any, rules: RunRules) -> Run | None:
+    if isinstance(data, str | PathLike):
+        parsed = parse_run(read_source(Path(data)), rules)
+    else:
+        columns = data if isinstance(data, _Table) else columns_of(data, name, "score")
+        rows = rows_of(columns, name, {role: RUN_NAMES[role] for role in ("score", "rank")})
+        parsed = checked_run(readable(rows, rules.order, []), rules)
+    problems, usable = excused(parsed.problems, rules.invalid, has_lines=len(parsed.run.docs) > 0)
+    raise_errors(problems)
+    warn(problems)
+    return parsed.run if usable else None
+
+
+def _run_set(runs: list[tuple[Entrant, Run]]) -> RunSet:
+    if not runs:
+        raise refusal("no-runs", "there is no run to use")
+    topics = merged_topics(run.topics for _, run in runs)
+    return RunSet(topics, tuple(e for e, _ in runs), tuple(r.for_topics(topics) for _, r in runs))
