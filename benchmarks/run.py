@@ -1,6 +1,7 @@
 """Times campaign beside its peers, checks that their numbers agree, and prints a Markdown table.
 
-Needs trec_eval on PATH. TREC-COVID is timed too if CAMPAIGN_DATA is set.
+Needs trec_eval on PATH. TREC-COVID is timed too if CAMPAIGN_DATA is set. trectools is best
+kept in an environment of its own: PEER_PYTHON names that one's Python.
 """
 
 import argparse
@@ -13,17 +14,30 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from timing import row, timed
+from timing import MEASURES, row, timed, trec_eval_loop
 from workload import Workload, trec8_sized, trec_covid
 
 CAMPAIGN = [sys.executable, "-m", "campaign"]
-MEASURES = ["-m", "map", "-m", "bpref", "-m", "P.10", "-m", "ndcg_cut.10"]
+ADAPTIVE = [
+    "rbp-b",
+    "rbp-c",
+    "move-to-front",
+    "max-mean",
+    "max-mean-ns",
+    "thompson",
+    "ucb",
+    "hedge",
+]
+TRECTOOLS = """
+import sys
+from trectools import TrecPoolMaker
+
+print(TrecPoolMaker().make_pool_from_files(sys.argv[1:], topX=100).get_total_pool_size())
+"""
 
 
 def evaluation(workload: Workload) -> None:
-    files = [workload.qrels, *workload.runs]
-    script = f'q=$1; shift; for run; do trec_eval -c {" ".join(MEASURES)} "$q" "$run"; done'
-    peer = timed(["sh", "-c", script, "sh", *files], 3)
+    files, peer = [workload.qrels, *workload.runs], trec_eval_loop(workload)
     options = [*MEASURES, "-c", "--compat", "trec_eval-9", "--format", "trec"]
     ours = timed([*CAMPAIGN, "eval", *files, *options])
     if [
@@ -31,6 +45,7 @@ def evaluation(workload: Workload) -> None:
     ] != peer.output.splitlines():
         raise SystemExit("the scores differ from trec_eval's")
     row(f"{workload.name}: score {len(workload.runs)} runs", "trec_eval loop", peer, ours)
+    row(f"{workload.name}: the same", "trec_eval on two cores", trec_eval_loop(workload, 2), ours)
 
 
 def study(workload: Workload) -> None:
@@ -50,7 +65,75 @@ def study(workload: Workload) -> None:
     row(f"{workload.name}: study of {len(rows) // 2} variants", "pytrec_eval", peer, ours)
 
 
-TASKS = {"eval": evaluation, "study": study}
+def one_run(workload: Workload) -> None:
+    files = workload.qrels, workload.runs[0]
+    peer = timed(
+        [Path(sys.executable).with_name("ir_measures"), *files, "AP", "Bpref", "P@10", "nDCG@10"],
+        11,
+    )
+    row(
+        f"{workload.name}: score one run",
+        "ir_measures",
+        peer,
+        timed([*CAMPAIGN, "eval", *files], 11),
+    )
+
+
+def start_up(workload: Workload) -> None:
+    peer = timed([sys.executable, "-c", "import typer, rich.console"], 21)
+    row("`campaign --help`", "importing typer and rich", peer, timed([*CAMPAIGN, "--help"], 21))
+
+
+def generation(workload: Workload) -> None:
+    config, out = (
+        Path(__file__).parent.parent / "configs" / "trec8-like.yaml",
+        workload.folder / "made",
+    )
+    ours = timed([*CAMPAIGN, "generate", config, "--out", out], 3)
+    row(
+        f"{workload.name}: generate, and write the files",
+        "trec_eval loop",
+        trec_eval_loop(workload),
+        ours,
+    )
+
+
+def strategies(workload: Workload) -> None:
+    """Reads the runs, orders 500 judgments a topic, scores the runs and writes the report."""
+    config, out = workload.folder / "strategy.yaml", workload.folder / "judged"
+    for name in ADAPTIVE:
+        pool = {"depth": 100, "strategy": name, "budget": 500}
+        track = {"runs": {"table": "runs.tsv"}, "pool": pool, "judging": {"truth": "qrels.txt"}}
+        config.write_text(json.dumps({"tracks": [{**track, "measures": "map", "studies": {}}]}))
+        ours = timed([*CAMPAIGN, "run", config, "--out", out], 3)
+        row(
+            f"{workload.name}: `{name}`, 500 a topic",
+            "trec_eval loop",
+            trec_eval_loop(workload),
+            ours,
+        )
+
+
+def pooling(workload: Workload) -> None:
+    peer = timed(
+        [os.environ.get("PEER_PYTHON", sys.executable), "-c", TRECTOOLS, *workload.runs], 1
+    )
+    ours = timed([*CAMPAIGN, "pool", *workload.runs, "--depth", 100])
+    if int(peer.output) != len(ours.output.splitlines()):
+        raise SystemExit("the pool differs from trectools'")
+    row(f"{workload.name}: pool to depth 100", "trectools", peer, ours)
+
+
+# The first two are timed on every workload, and the rest on the first.
+TASKS = {
+    "eval": evaluation,
+    "study": study,
+    "one-run": one_run,
+    "help": start_up,
+    "generate": generation,
+    "strategies": strategies,
+    "pool": pooling,
+}
 
 
 def main() -> None:
@@ -74,7 +157,7 @@ def main() -> None:
         print("\n| Task | Peer | Peer's time | campaign | Ratio | Peak memory |")
         print("|---|---|--:|--:|--:|--:|")
         for task in tasks:
-            for workload in workloads:
+            for workload in workloads if task in ("eval", "study") else workloads[:1]:
                 TASKS[task](workload)
 
 

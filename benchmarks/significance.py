@@ -1,13 +1,14 @@
 """Times all-pairs randomisation tests beside ranx's, and checks that their p-values agree.
 
 Both sides are whole processes that read the files, score MAP and test every pair uncorrected.
-ranx is best kept in an environment of its own: name that one's Python with --peer-python.
+ranx is best kept in an environment of its own: PEER_PYTHON names that one's Python.
 """
 
 import argparse
 import csv
 import io
 import math
+import os
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
@@ -46,7 +47,6 @@ def check_agreement(peer_output: str, our_output: str, trials: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer-python", default=sys.executable, help="a Python that has ranx")
     parser.add_argument("--trials", type=int, default=1000, help="ranx's own default is 1000")
     parser.add_argument("--runs", type=int, help="time only the first so many runs")
     arguments = parser.parse_args()
@@ -58,7 +58,7 @@ def main() -> None:
         script = Path(scratch, "peer.py")
         script.write_text(PEER)
         runs = workload.runs[: arguments.runs]
-        ranx = [arguments.peer_python, script, trials, workload.qrels]
+        ranx = [os.environ.get("PEER_PYTHON", sys.executable), script, trials, workload.qrels]
         timed([*ranx, *runs[:2]], 1)  # fills numba's cache, so that compiling is not timed
         peer = timed([*ranx, *runs], 1)
         options = ["--test", "randomisation", "--correction", "none", "--trials", trials]

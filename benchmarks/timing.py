@@ -4,7 +4,10 @@ import os
 import subprocess
 import time
 from dataclasses import dataclass
+from functools import cache
 from statistics import median
+
+MEASURES = ["-m", "map", "-m", "bpref", "-m", "P.10", "-m", "ndcg_cut.10"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,15 @@ def timed(command: list, repeats: int = 5) -> Timing:
         if status:
             raise SystemExit(f"failed: {' '.join(map(str, command))[:300]}")
     return Timing(median(seconds), max(peaks), output)
+
+
+@cache
+def trec_eval_loop(workload, cores: int = 1) -> Timing:
+    """One trec_eval process for each run."""
+    command = (
+        f'printf "%s\\0" "$@" | xargs -0 -n 1 -P {cores} trec_eval -c {" ".join(MEASURES)} "$0"'
+    )
+    return timed(["sh", "-c", command, workload.qrels, *workload.runs], 3)
 
 
 def row(task: str, peer_name: str, peer: Timing, ours: Timing) -> None:
