@@ -45,7 +45,7 @@ def test_an_interrupted_sweep_resumes_unless_an_input_changed(swept, tiny, tmp_p
 
     def interrupted():
         def stop(step, done, total):
-            if done == 4:
+            if (step, done) == ("Running cells", 4):
                 raise KeyboardInterrupt
 
         with pytest.raises(KeyboardInterrupt):

@@ -85,6 +85,7 @@ def sweep(
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
+    scheduler: str | None = None,
 ) -> "SweepResult":
     """Run every cell of a config's `sweep` and write sweep.csv. Called again, it resumes."""
     from campaign.pipeline.sweep import run_sweep
@@ -95,7 +96,7 @@ def sweep(
     if settings.campaign.sweep is None:
         raise settings.document.refusal((), "the config has no `sweep`", "Add one, or call `run`.")
     shelf = FolderShelf(out)
-    result = run_sweep(settings, shelf, Workers(jobs, progress))
+    result = run_sweep(settings, shelf, Workers(jobs, progress), scheduler)
     files = {
         "sweep.csv": format_csv(result.header, result.rows),
         "report.md": to_markdown(sweep_report(result)),

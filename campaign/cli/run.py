@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -14,6 +15,9 @@ def run(
     seed: Seed = None,
     jobs: Jobs = None,
     export: Exports = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run a sweep's cells on a Dask cluster.")
+    ] = None,
 ) -> None:
     """Pool, judge, score and study a campaign, or every cell of its sweep."""
     import campaign.api as api
@@ -24,7 +28,9 @@ def run(
     settings, folder = load_config(config), output_folder(config, out)
     check_exports(export or ())
     if settings.campaign.sweep:
-        _sweep(config, folder, seed, jobs)
+        _sweep(config, folder, seed, jobs, scheduler)
+    elif scheduler:
+        raise typer.BadParameter("the config has no `sweep` to spread.", param_hint="--scheduler")
     else:
         with progress_bars() as progress:
             result = api.run(settings, seed=seed, jobs=jobs, progress=progress)
@@ -36,12 +42,16 @@ def run(
     typer.echo(printable(f"Open {page}. The other files are beside it."), err=True)
 
 
-def _sweep(config: Path, folder: Path, seed: int | None, jobs: int | None) -> None:
+def _sweep(
+    config: Path, folder: Path, seed: int | None, jobs: int | None, scheduler: str | None
+) -> None:
     import campaign.api as api
     from campaign.report.sweep import sweep_report
 
     with progress_bars() as progress:
-        result = api.sweep(config, folder, seed=seed, jobs=jobs, progress=progress)
+        result = api.sweep(
+            config, folder, seed=seed, jobs=jobs, progress=progress, scheduler=scheduler
+        )
     for line in result.notices:
         labelled("notice", line)
     if result.resumed:

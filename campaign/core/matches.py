@@ -39,6 +39,19 @@ class Matches:
             np.concatenate([part.length for part in parts]),
         )
 
+    def by_run(self) -> list[Self]:
+        """The opposite of `concat`, without a copy."""
+        topics, parts = self.length.shape[1], []
+        for at in range(len(self.length)):
+            offsets = self.offsets[at * topics : (at + 1) * topics + 1]
+            rows = slice(offsets[0], offsets[-1])
+            parts.append(
+                type(self)(
+                    self.pair[rows], self.rank[rows], offsets - offsets[0], self.length[at : at + 1]
+                )
+            )
+        return parts
+
     def where(self, keep: Mask) -> Self:
         rows = np.flatnonzero(keep)
         offsets = np.searchsorted(rows, self.offsets)

@@ -22,30 +22,29 @@ class Synthetic(Settings):
     documents: Annotated[int, Field(ge=10, le=10**15)] = 500_000
     candidates: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
 
-    relevant: Annotated[float, Field(ge=1, le=100_000)] = 104
-    relevant_spread: Annotated[float, Field(ge=0, le=3)] = 1.1
+    relevant: Annotated[float, Field(ge=1, le=100_000)] = 116
+    relevant_spread: Annotated[float, Field(ge=0, le=3)] = 1.42
     highly_relevant: Share = 0.3
-    difficulty: Shift = 2.75
+    difficulty: Shift = 2.4
     difficulty_spread: Spread = 2
-    findability_spread: Spread = 3.21
-    crowding: Annotated[float, Field(ge=0, le=100_000)] = 1.68
+    findability_spread: Spread = 2.85
+    crowding: Annotated[float, Field(ge=0, le=100_000)] = 1.5
 
     quality: Shift = 0.86
-    quality_spread: Spread = 0.15
-    recall_spread: Spread = 0.16
-    topic_swing: Spread = 2.2
-    noise: Annotated[float, Field(ge=0.01, le=10)] = 1.04
-    noise_spread: Annotated[float, Field(ge=0, le=3)] = 1.07
-    group_likeness: Share = 0.48
+    quality_spread: Spread = 0.24
+    topic_swing: Spread = 1.95
+    noise: Annotated[float, Field(ge=0.01, le=10)] = 1.23
+    noise_spread: Annotated[float, Field(ge=0, le=3)] = 0.95
+    group_likeness: Share = 0.5
     family_likeness: Share = 0.2
 
     neural: Share = 0
     neural_advantage: Shift = 0.5
     manual: Share = 0.1
-    manual_advantage: Shift = -1.39
-    manual_reach: Share = 0.4
+    manual_advantage: Shift = -1.4
+    manual_reach: Share = 0.38
     tied: Share = 0.1
-    short: Share = 0.05
+    short: Share = 0.02
 
     @model_validator(mode="after")
     def _feasible(self) -> Self:

@@ -37,12 +37,14 @@ class Model:
     def __init__(self, field: Synthetic, topics: int, seed: int) -> None:
         self.field, self.seed = field, seed
         random = generator("field", seed)
-        extra = random.integers(field.groups, size=field.runs - field.groups)
-        self.group = np.sort(np.concatenate((np.arange(field.groups), extra)))
+        group_skill = _spread(random, field.groups)
+        # Groups range evenly from one run to twice the mean, less one.
+        extra = (field.runs - field.groups) * np.linspace(0, 1, field.groups + 1) ** 2
+        sizes = 1 + np.diff(np.rint(extra)).astype(np.int64)
+        self.group = np.repeat(np.arange(field.groups), sizes[_unrelated(group_skill, np.sqrt(3))])
         self.priority = np.arange(field.runs) - np.searchsorted(self.group, self.group) + 1
         turn = np.argsort(np.lexsort((random.random(field.runs), self.priority)))
         self.pooled = turn < (field.pooled or field.runs)
-        group_skill = _spread(random, field.groups)
         share = (_unrelated(group_skill, np.sqrt(2)) + 0.5) / field.groups
         self._group_type = np.select(
             [share > 1 - field.manual, share < field.neural], [_MANUAL, _NEURAL]
@@ -56,7 +58,6 @@ class Model:
         style = np.sort(group_skill)[_unrelated(group_skill, (1 + np.sqrt(5)) / 2)]
         straying = 0.8 * style[self.group] - 0.6 * skill
         self._noise = (field.noise * np.exp(field.noise_spread * straying)).astype(np.float32)
-        self._depth_bent = field.recall_spread * _spread(generator("bent", seed), field.runs)
         sizes = np.exp(field.relevant_spread * _spread(random, topics))
         sizes = np.rint(sizes * field.relevant / sizes.mean())
         self._relevant = np.clip(sizes, 1, field.documents // 2).astype(np.int64)
@@ -92,9 +93,7 @@ class Model:
         place[found] = 1
         swing = field.topic_swing * random.normal(size=field.groups)[self.group]
         appeal = -np.log(field.crowding + place)[self.group]
-        # Some systems excel at the obvious relevant documents, and others at the obscure ones.
-        swing = swing[:, None] + self._depth_bent[:, None] * windows[of_place, :relevant]
-        scores[:, nonrelevant:] += appeal + self._quality[:, None] + swing
+        scores[:, nonrelevant:] += appeal + (self._quality + swing)[:, None]
 
         top = np.argpartition(scores, -depth, axis=1)[:, -depth:]
         kept = np.take_along_axis(scores, top, axis=1)

@@ -3,11 +3,11 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 import cloudpickle
-from joblib import Parallel, delayed
 
 from campaign import __version__
 from campaign.config.loading import Config
@@ -17,7 +17,9 @@ from campaign.core.workers import SERIAL, Workers
 from campaign.formats.finding import find_files
 from campaign.formats.tables import Cell
 from campaign.pipeline.extensions import Extensions
+from campaign.pipeline.remembering import Memory, RememberingReader, remember
 from campaign.pipeline.result import TrackResult
+from campaign.pipeline.spreading import spread
 from campaign.pipeline.whole import run_campaign
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.studies.results import StudyRow
@@ -54,15 +56,18 @@ class SweepResult(Tabular):
         return self.header, self.rows
 
 
-def run_sweep(config: Config, shelf: Shelf, workers: Workers) -> SweepResult:
+def run_sweep(
+    config: Config, shelf: Shelf, workers: Workers, scheduler: str | None = None
+) -> SweepResult:
     cells, extensions = sweep_cells(config), Extensions.current()
     code = cloudpickle.dumps(extensions)
     keys = [_key(cell.config, code) for cell in cells]
     done = {key: result for key in keys if (result := shelf.get(key))}
     resumed = len(done)
     waiting = {key: cell.config for key, cell in zip(keys, cells, strict=True) if key not in done}
-    parallel = Parallel(workers.jobs or -1, return_as="generator_unordered", batch_size=1)
-    for key, result in parallel(delayed(_run_cell)(*each, extensions) for each in waiting.items()):
+    calls = [(key, cell, extensions) for key, cell in waiting.items()]
+    memory = remember(list(waiting.values()), workers)
+    for key, result in spread(_run_cell, memory, calls, workers.jobs, scheduler):
         shelf.put(key, result)
         done[key] = result
         if workers.progress:
@@ -92,9 +97,11 @@ def _key(config: Config, code: bytes) -> str:
     return hashlib.sha256(identity.encode() + code).hexdigest()
 
 
-def _run_cell(key: str, config: Config, extensions: Extensions) -> tuple[str, CellResult]:
+def _run_cell(
+    memory: Memory, key: str, config: Config, extensions: Extensions
+) -> tuple[str, CellResult]:
     extensions.install()
-    result = run_campaign(config, SERIAL)
+    result = run_campaign(config, SERIAL, partial(RememberingReader, memory=memory))
     rows = [[track.name, *row] for track in result.tracks for row in _rows(track)]
     notices = [line for track in result.tracks for line in map(str, track.notices)]
     return key, CellResult(

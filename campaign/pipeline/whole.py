@@ -1,6 +1,7 @@
 """A whole campaign."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,11 +13,13 @@ from campaign.pipeline.result import CampaignResult
 from campaign.pipeline.track import run_track
 
 
-def run_campaign(config: Config, workers: Workers) -> CampaignResult:
+def run_campaign(
+    config: Config, workers: Workers, reader_of: Callable[[Config, int], TrackReader] = TrackReader
+) -> CampaignResult:
     tracks = []
     hashes: dict[Path, str] = {}
     for index in range(len(config.campaign.tracks)):
-        reader = TrackReader(config, index)
+        reader = reader_of(config, index)
         track = run_track(reader, workers)
         hashes |= reader.hashes
         tracks.append(replace(track, notices=[_from_config(n, config) for n in track.notices]))

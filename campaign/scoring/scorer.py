@@ -94,7 +94,10 @@ class Scorer:
         matches = workers.map("Matching runs", lambda run: Matches.of(run, pairs), runs.runs)
         block_of = np.cumsum([len(each.pair) + each.length.size for each in matches]) // _BLOCK
         starts = [0, *(np.flatnonzero(np.diff(block_of)) + 1), len(matches)]
-        blocks = [Block(Matches.concat(matches[start:stop])) for start, stop in pairwise(starts)]
+        blocks = []
+        for start, stop in pairwise(starts):
+            blocks.append(Block(Matches.concat(matches[start:stop])))
+            matches[start:stop] = blocks[-1].matches.by_run()  # so that they are held only once
         return cls(runs, matches, blocks, conventions, lanes_for(runs.longest), runs.topics)
 
     def by_topic(self, views: Sequence[Qrels], measures: Sequence[Measure]) -> Floats:
