@@ -5,11 +5,11 @@ seed: 7
 tracks:
   - name: adhoc
     runs:
-      synthetic: {groups: 14, runs: 36, length: 500, relevant: 50}
+      synthetic: {groups: 24, runs: 60, length: 500, relevant_spread: 0.7}
     pool: {depth: 50, runs_per_group: 2}
     judging:
       assessors: [{name: careful, model: flip, miss: 0.05, false_alarm: 0.002}]
-      cost: {seconds_per_judgment: 30, hourly_rate: 25, hours_per_day: 7}
+      cost: {seconds_per_judgment: 30, hourly_rate: 25, currency: USD}
     measures: [map, bpref]
     studies:
       depth: {depths: [1, 2, 5, 10, 20, 30, 50]}

@@ -39,7 +39,7 @@ class Result(CampaignResult):
         return self.tracks[names.index(name) if name else 0]
 
     def findings(self, track: str | None = None) -> list[str]:
-        return list(sentences.findings(self.track(track)))
+        return sentences.findings(self.track(track))
 
     def table(self, name: str, track: str | None = None) -> DataTable:
         """What the output folder's `NAME.csv` holds: `scores`, `studies`, `leave-out` and so on."""

@@ -27,10 +27,11 @@ def _cards(track: TrackResult) -> Iterator[tuple[str, str, str]]:
     for safe in [each for each in found.safe_levels if each.study == "depth"][:1]:
         title = f"Cheapest safe depth for {safe.measure}"
         if safe.level and safe.verdict == "established":
+            doubt = "" if safe.surely_from == safe.level.level else ": likely, not certain"
             yield (
                 title,
                 f"Depth {safe.level.level}",
-                f"{thin}τ {with_interval(safe.level.tau_fullest)}",
+                f"{thin}τ {with_interval(safe.level.tau_fullest)}{doubt}",
             )
         else:
             yield title, "Not established", f"{thin}No shallower pool keeps τ at {SAFE_TAU}."

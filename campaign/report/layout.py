@@ -46,7 +46,9 @@ def track_report(
 
     few = _BRIEF_ROWS // 3 if brief else None
     yield Heading(f"Track {track.name}", 2)
-    yield from (Heading("Findings", 3), headlines(track), Bullets(list(sentences.findings(track))))
+    yield from (Heading("Findings", 3), headlines(track))
+    for title, found in sentences.sections(track).items():
+        yield from (Heading(title, 4), Bullets(found)) if found else ()
     yield from _leaderboard(track, _BRIEF_ROWS if brief else None)
     yield from overview_charts(track) if charts else ()
     for study in STUDIES:

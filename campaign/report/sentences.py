@@ -23,7 +23,19 @@ _BASIS = {
 }
 
 
-def findings(track: TrackResult) -> Iterator[str]:
+def findings(track: TrackResult) -> list[str]:
+    return [sentence for found in sections(track).values() for sentence in found]
+
+
+def sections(track: TrackResult) -> dict[str, list[str]]:
+    return {
+        "The judging": list(_judging(track)),
+        "With fewer judgments": list(study_findings(track)),
+        "Pooling bias": list(bias_findings(track)),
+    }
+
+
+def _judging(track: TrackResult) -> Iterator[str]:
     yield from _pool(track)
     yield _cost(track)
     yield from _labels(track)
@@ -33,8 +45,6 @@ def findings(track: TrackResult) -> Iterator[str]:
             f"With {counted(topics, 'topic')} and {counted(runs, 'run')}, the evidence is thin: "
             f"findings need at least {FEW_TOPICS} topics and {FEW_RUNS} runs."
         )
-    yield from study_findings(track)
-    yield from bias_findings(track)
 
 
 def _pool(track: TrackResult) -> Iterator[str]:

@@ -56,7 +56,7 @@ def _safe_depth(track: TrackResult, safe: SafeLevel) -> str:
         )
     doubt = ""
     if safe.surely_from is None:
-        doubt = f" No cheaper depth than the deepest keeps its whole interval above {SAFE_TAU}."
+        doubt = f" That is not certain, as the intervals reach below {SAFE_TAU}."
     elif safe.surely_from != level.level:
         doubt = f" The whole interval clears {SAFE_TAU} from depth {safe.surely_from}."
     return (
@@ -72,13 +72,13 @@ def _safe_levels(track: TrackResult, study: str, measures: list[SafeLevel]) -> s
 
     def phrase(safe: SafeLevel) -> str:
         if safe.level is None:
-            return f"for {safe.measure} there is no evidence"
+            return f"{safe.measure} has no usable level"
         if safe.verdict != "established":
-            return f"for {safe.measure} at no such level"
-        tau = with_interval(safe.level.tau_fullest)
-        return f"for {safe.measure} {reach.format(safe.level.level)}, with τ {tau}"
+            return f"{safe.measure} does not keep τ at {SAFE_TAU}"
+        tau, level = with_interval(safe.level.tau_fullest), reach.format(safe.level.level)
+        return f"{safe.measure} keeps τ at {SAFE_TAU} {level}, with {tau}"
 
-    return f"{setting}, τ stays at {SAFE_TAU} or more {'; '.join(map(phrase, measures))}."
+    return f"{setting}, {'; '.join(map(phrase, measures))}."
 
 
 def _contest(contest: Contest) -> str:

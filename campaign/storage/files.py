@@ -89,7 +89,7 @@ def _track_summary(track: TrackResult) -> dict[str, object]:
             "agreement": asdict(track.agreement) if track.agreement.shared else None,
         },
         "findings": {
-            "sentences": list(sentences.findings(track)),
+            "sentences": sentences.findings(track),
             "reference": reference(track),
             **asdict(track.findings),
         },
