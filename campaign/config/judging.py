@@ -5,11 +5,16 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from campaign.core.problems import quoted, suggestion
+from campaign.core.records import ORGANISER, name_fault
 from campaign.core.settings import OneOrMore, Positive, Settings, Share, refuse_repeats
 from campaign.judging.cost import Tariff
 from campaign.judging.merging import Merge
 from campaign.judging.models import assessor_model
 from campaign.judging.presets import PRESETS
+
+GRADES = {0: "Not relevant", 1: "Partly relevant", 2: "Relevant", 3: "Highly relevant"}
+Digit = Annotated[int, Field(ge=0, le=9)]
+Label = Annotated[str, Field(min_length=1, max_length=60)]
 
 
 class Fit(Settings):
@@ -90,16 +95,29 @@ class Judging(Settings):
     truth: str | None = None
     complete: bool | None = None
     recorded: str | None = None
+    ledger: str | None = None
+    grades: Annotated[dict[Digit, Label], Field(min_length=2)] = GRADES
+    """What people choose from. Each is one key on the keyboard."""
+    idle_seconds: Positive = 300
+    """A pause counts as work up to this long."""
+    lease_minutes: Positive = 15
+    """After this long without a sign of life, a pair in hand returns to the queue."""
     assessors: Annotated[OneOrMore[AssessorSettings], Field(min_length=1, max_length=100)] = Field(
         default_factory=lambda: [AssessorSettings()]
     )
     panel: PanelSettings = Field(default_factory=PanelSettings)
     cost: CostSettings = Field(default_factory=CostSettings)
 
+    @property
+    def open_panel(self) -> bool:
+        """People judge, and the config does not say who."""
+        listed = [(assessor.name, assessor.topics) for assessor in self.assessors]
+        return bool(self.ledger) and listed == [("assessor", [])]
+
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if self.truth and self.recorded:
-            raise ValueError("`truth` and `recorded` are both given. Keep one.")
+        if len(given := [key for key in ("truth", "recorded", "ledger") if getattr(self, key)]) > 1:
+            raise ValueError(f"`{given[0]}` and `{given[1]}` are both given. Keep one.")
         erring = any(assessor.model != "perfect" for assessor in self.assessors)
         if self.recorded and (self.complete or erring or self.panel.overlap):
             raise ValueError(
@@ -109,9 +127,27 @@ class Judging(Settings):
         return self
 
     @model_validator(mode="after")
+    def _people_judge(self) -> Self:
+        """Assessor models may stay, so that the config which planned a campaign can run it."""
+        if not self.ledger:
+            return self
+        if self.complete:
+            raise ValueError("a ledger holds only what was judged. Remove `complete`.")
+        for assessor in self.assessors:
+            if fault := name_fault(assessor.name):
+                raise ValueError(f"{fault}. Rename {quoted(assessor.name)}.")
+            if assessor.name.casefold() == ORGANISER:
+                raise ValueError(
+                    f"`{ORGANISER}` is the name on the organiser's rulings. Rename it."
+                )
+        return self
+
+    @model_validator(mode="after")
     def _panel_is_staffed(self) -> Self:
         names, panel = [assessor.name for assessor in self.assessors], self.panel
         refuse_repeats("assessors", names)
+        if self.open_panel and not panel.adjudicator:
+            return self
         if panel.adjudicator and panel.adjudicator not in names:
             advice = suggestion(panel.adjudicator, names)
             raise ValueError(

@@ -55,8 +55,13 @@ def load_config(path: Path) -> Config:
     if not isinstance(document.data, dict):
         remedy = "A config has a `tracks:` list; `campaign init` writes one."
         raise source.refusal("config", "this is not a campaign config", remedy, 1)
+    return config_of(document, path, source.sha256)
+
+
+def config_of(document: Document, path: Path, sha256: str) -> Config:
+    assert isinstance(document.data, dict)
     try:
         campaign = Campaign.model_validate({"name": path.stem, **document.data})
     except ValidationError as error:
         raise InputError(*explain(error, Campaign, document)) from None
-    return Config(campaign, document, path, source.sha256)
+    return Config(campaign, document, path, sha256)

@@ -1,6 +1,7 @@
 """The settings of a campaign."""
 
 import re
+from os.path import normpath
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -65,6 +66,12 @@ class Track(Settings):
     def _parts_agree(self) -> Self:
         if self.runs.synthetic and (self.judging.truth or self.judging.recorded):
             raise ValueError("synthetic runs bring their own truth. Remove `truth` and `recorded`.")
+        if self.runs.synthetic and self.judging.ledger:
+            raise ValueError("synthetic runs have no documents to judge. Remove `ledger`.")
+        if self.judging.ledger and self.relevance.threshold > max(
+            self.relevance.map.get(grade, grade) for grade in self.judging.grades
+        ):
+            raise ValueError("no grade reaches `relevance.threshold`. Set `judging.grades`.")
         if self.judging.recorded and not self.pool.is_whole:
             raise ValueError(
                 "recorded judgments are used as they are. "
@@ -90,4 +97,7 @@ class Campaign(Settings):
     @model_validator(mode="after")
     def _distinct_tracks(self) -> Self:
         refuse_repeats("tracks", [track.name for track in self.tracks])
+        ledgers = [normpath(track.judging.ledger) for track in self.tracks if track.judging.ledger]
+        if len(set(ledgers)) < len(ledgers):
+            raise ValueError("two tracks have the same `ledger`. Give each its own.")
         return self

@@ -77,7 +77,7 @@ def parse_documents(source: Source) -> DocumentFile:
 
 def _classic_documents(records: Iterable[tuple[int, Mapping[str, str]]]) -> Iterator[Document]:
     for line, fields in records:
-        yield Document(line, fields["id"], f"{fields.get('title', '')} {fields.get('text', '')}")
+        yield Document(line, fields["id"], f"{fields.get('title', '')}\n\n{fields.get('text', '')}")
 
 
 def _tagged_documents(source: Source, text: str) -> Iterator[Document]:
@@ -151,7 +151,8 @@ def _documents(
                     raise source.refusal("documents", f"{quoted(name)} is not text", remedy, line)
                 texts.append(part or "")
         written = fields[id_name] if id_name else None
-        yield Document(line, written.strip() if isinstance(written, str) else "", " ".join(texts))
+        doc = written.strip() if isinstance(written, str) else ""
+        yield Document(line, doc, "\n\n".join(texts))
 
 
 @lru_cache(maxsize=64)

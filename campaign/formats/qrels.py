@@ -54,6 +54,13 @@ def parse_qrels(source: Source, grade_map: Mapping[int, int] = {}) -> tuple[Qrel
     return qrels, [*problems, *_oddities(source, qrels)]
 
 
+def graded_rows(source: Source) -> tuple[Rows, Floats, list[Problem]]:
+    """The lines as they stand, each one's grade, and what is wrong with them."""
+    rows, problems = _rows(source)
+    grade = rows["grade"].numbers() if "grade" in rows.columns else np.ones(len(rows))
+    return rows, grade, [*problems, *_bad_values(rows, grade, None)]
+
+
 def format_qrels(qrels: Qrels) -> bytes:
     """TREC's four columns, with -1 for pooled but unjudged."""
     topics, docs = _ids(qrels.pairs.subset(qrels.pooled))

@@ -58,10 +58,10 @@ def read_source(path: Path, *, hashed: bool = False, max_mib: int | None = None)
     except Exception as error:  # each codec has error types of its own
         cause = f"the compressed data is damaged or cut short ({error})"
         raise refusal("damaged", cause, "Copy or compress the file again.", name) from None
-    return Source(name, _utf8(data, name), hashlib.sha256(stored).hexdigest() if hashed else "")
+    return Source(name, as_utf8(data, name), hashlib.sha256(stored).hexdigest() if hashed else "")
 
 
-def _utf8(data: bytes, name: str) -> bytes:
+def as_utf8(data: bytes, name: str) -> bytes:
     # A sample of one byte leaves nothing to statistics: the first encoding that fits is taken.
     match = charset_normalizer.from_bytes(
         data,

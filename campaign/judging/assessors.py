@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from campaign.core.arrays import Ints, offsets_of, position_in_segment
+from campaign.core.arrays import Ints, Keys, offsets_of, position_in_segment
 from campaign.core.judge import Judgments
 from campaign.core.qrels import UNJUDGED, Qrels
 from campaign.core.randomness import uniform
@@ -31,6 +31,9 @@ class Panel:
     """How many each of those gets."""
     adjudicator: int | None = None
     """Judges only the pairs on which the others differ."""
+
+    def opinions_wanted(self, pair_keys: Keys, seed: tuple[int, ...]) -> Ints:
+        return np.where(uniform(pair_keys, "overlap", *seed) < self.overlap, self.judges, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,7 @@ class SimulatedJudge:
         if not panel.overlap:
             return self._judgments(pairs, owner)
         keys = self._table.text_keys[pairs]
-        counts = np.where(uniform(keys, "overlap", *self._seed) < panel.overlap, panel.judges, 1)
+        counts = panel.opinions_wanted(keys, self._seed)
         offsets, others = offsets_of(counts), len(self._regulars) - 1
         slot, turn = np.repeat(np.arange(len(pairs)), counts), position_in_segment(offsets)
         # After the owner come the other regulars, in a circle that starts anywhere.

@@ -41,6 +41,11 @@ class Desk:
     merge: Merge
     threshold: int
 
+    @property
+    def interim_merge(self) -> Merge:
+        """Dawid and Skene's method needs all the judgments, so until then the majority speaks."""
+        return "majority" if self.merge == "dawid-skene" else self.merge
+
     def assess(self, judgments: Judgments) -> Assessed:
         pairs = judgments.pair[judgments.offsets[:-1]]
         grade = np.full(len(self.table), UNPOOLED, np.int32)
@@ -59,12 +64,10 @@ class Desk:
     ) -> Trace:
         """A pair that the budget cannot pay for in full is not judged, nor its label seen."""
         topics = len(self.table.topics)
-        purse = _Purse(budget, self.meter, topics)
+        purse = Purse(budget, self.meter, topics)
         by_topic = stop is not None or purse.by_topic
         going = np.ones(topics, np.bool_)
         judged, relevant, dry_run = np.zeros((3, topics), np.int64)
-        # Dawid and Skene's method needs all the judgments, so until then the majority speaks.
-        interim: Merge = "majority" if self.merge == "dawid-skene" else self.merge
         made = [judge.judge(np.zeros(0, np.int64))]
         seen = np.zeros(len(candidates), np.bool_)
         while len(proposed := strategy.propose(topics if by_topic else len(candidates), going)):
@@ -83,7 +86,7 @@ class Desk:
                 proposed, topic = proposed[affordable], topic[affordable]
             made.append(judgments)
             seen[proposed] = True
-            grade = merged(judgments, interim, self.threshold)
+            grade = merged(judgments, self.interim_merge, self.threshold)
             strategy.observe(
                 replace(judgments.take(judgments.offsets[:-1]), pair=proposed, grade=grade)
             )
@@ -97,7 +100,7 @@ class Desk:
         everything = Judgments.concat(made)
         assessed = self.assess(everything)
         if (stratum := getattr(strategy, "stratum", None)) is not None:
-            assessed = _as_sample(assessed, candidates.in_table, stratum)
+            assessed = as_sample(assessed, candidates.in_table, stratum)
         return Trace(everything, assessed)
 
     def _usage_by_pair(self, judgments: Judgments) -> Floats:
@@ -105,7 +108,7 @@ class Desk:
         return usage if len(starts) == len(judgments) else np.add.reduceat(usage, starts, axis=1)
 
 
-class _Purse:
+class Purse:
     def __init__(self, budget: Budget | None, meter: Meter, topics: int) -> None:
         self.by_topic = budget is not None and budget.per == "topic"
         scale = topics if budget and budget.per == "average_topic" else 1
@@ -114,7 +117,7 @@ class _Purse:
         }
         self._meter, self._overhead = meter, 1 / topics if self.by_topic else 1
         self._spent = np.zeros((4, topics if self.by_topic else 1))
-        if not self._within(self._spent).all():
+        if not self.within(self._spent).all():
             cause = "topic development and training alone cost more than the budget"
             raise refusal("budget", cause, "Raise `pool.budget`.")
 
@@ -122,19 +125,19 @@ class _Purse:
         """Which pairs can be paid for, in order."""
         if self.by_topic:
             self._spent[:, topic] += usage
-            return self._within(self._spent[:, topic])
+            return self.within(self._spent[:, topic])
         running = self._spent + np.cumsum(usage, axis=1)
         self._spent = running[:, -1:]
-        return self._within(running)
+        return self.within(running)
 
-    def _within(self, usage: Floats) -> Mask:
+    def within(self, usage: Floats) -> Mask:
         within = np.ones(usage.shape[1], np.bool_)
         for unit, most in self._limits.items():
             within &= self._meter.amount(unit, usage, self._overhead) <= most
         return within
 
 
-def _as_sample(assessed: Assessed, pool: Ints, stratum: Ints) -> Assessed:
+def as_sample(assessed: Assessed, pool: Ints, stratum: Ints) -> Assessed:
     """The unsampled candidates stay in the qrels, as the estimators need to count them."""
     grade, strata = assessed.qrels.grade.copy(), np.zeros(len(assessed.paid), np.int32)
     grade[pool], strata[pool] = np.maximum(grade[pool], UNJUDGED), stratum

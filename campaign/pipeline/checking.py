@@ -52,7 +52,7 @@ def _check_track(reader: TrackReader, workers: Workers) -> Checked:
         return Checked(0, reader.notices)
     ids = sorted_topics(unmatched_topics([topic.id for topic in topics], track.exclude_topics))
     labels: Qrels | None = None
-    if (track.judging.truth or track.judging.recorded) and (
+    if (track.judging.truth or track.judging.recorded or track.judging.ledger) and (
         labels := attempt(lambda: reader.labels(topics))
     ):
         ids = labels.topics

@@ -13,9 +13,10 @@ from campaign.core.choices import Compat
 from campaign.core.problems import InputError, Problem, counted, listing, notice, quoted
 from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
-from campaign.core.topics import Topic, match_topics, sorted_topics, unmatched_topics
-from campaign.core.workers import Workers
+from campaign.core.topics import Topic, match_topics, merged_topics, sorted_topics, unmatched_topics
+from campaign.core.workers import SERIAL, Workers
 from campaign.formats.finding import find_files
+from campaign.formats.ledger import read_ledger
 from campaign.formats.qrels import parse_qrels
 from campaign.formats.run_table import parse_run_table
 from campaign.formats.runs import RunRules
@@ -27,6 +28,7 @@ from campaign.participants.synthetic import generate
 from campaign.pipeline.baselines import TrackBaselines
 from campaign.pipeline.corpus import Corpus, read_corpus
 from campaign.pipeline.document_ids import compare_documents, respelt_labels, respelt_runs
+from campaign.pipeline.ledger_labels import LedgerLabels
 
 # If the topic file lacks more of the judged topics than this, the two are numbered differently.
 _MOST_UNDESCRIBED = 0.2
@@ -50,6 +52,8 @@ class TrackReader:
     index: int
     notices: list[Problem] = field(default_factory=list)
     hashes: dict[Path, str] = field(default_factory=dict)
+    ledger: LedgerLabels | None = None
+    """Once `labels` has read one."""
 
     @property
     def track(self) -> Track:
@@ -91,9 +95,11 @@ class TrackReader:
 
     def labels(self, topics: list[Topic]) -> Qrels:
         judging = self.track.judging
+        if judging.ledger:
+            return self._ledger_labels(topics)
         key, written = ("truth", judging.truth) if judging.truth else ("recorded", judging.recorded)
         if written is None:
-            remedy = "Give `truth: FILE` to simulate judging, or `recorded: FILE`."
+            remedy = "Give `truth: FILE` to simulate judging, `recorded: FILE` or `ledger: FILE`."
             raise self.refusal("there is no source of judgments", remedy, "judging")
         source = self.source(written, "judging", key)
         labels, notices = parse_qrels(source, self.track.relevance.map)
@@ -111,12 +117,33 @@ class TrackReader:
             self._compare(labels.topics, topics)
         return replace(labels, complete=bool(judging.complete))
 
-    def corpus(self, workers: Workers, *, indexed: bool = True) -> Corpus:
-        """Its words are kept only for baselines, and only if they are to be `indexed`."""
+    @property
+    def ledger_path(self) -> Path:
+        return self.config.folder / self.config.expand(self.track.judging.ledger or "")
+
+    def _ledger_labels(self, topics: list[Topic]) -> Qrels:
+        """The judgments so far, over all of the track's topics. There may be none yet."""
+        path = self.ledger_path
+        records, self.hashes[path] = read_ledger(path)
+        ids = sorted_topics(topic.id for topic in topics)
+        if not ids and not self.track.runs.submitted:
+            raise self.refusal("baselines take their queries from topics", "Give `topics`.", "runs")
+        if not ids:
+            runs = read_submissions(self.intake(None), lambda run: run.topics, SERIAL).accepted()
+            ids = merged_topics(answered for _, answered in runs)
+        self.ledger = LedgerLabels.from_records(self.track, self._included(ids), records)
+        self.notices += self.ledger.notices(str(path))
+        return self.ledger.qrels(self.track)
+
+    def corpus_files(self) -> list[Path]:
         if not (files := self._matching(self.track.corpus, "corpus")):
             raise self.refusal("no document file is named", "Give `corpus: FILES`.", "corpus")
+        return files
+
+    def corpus(self, workers: Workers, *, indexed: bool = True) -> Corpus:
+        """Its words are kept only for baselines, and only if they are to be `indexed`."""
         corpus = read_corpus(
-            files,
+            self.corpus_files(),
             by_position=self.track.numbering.documents == "position",
             keep_words=indexed and bool(self.track.runs.baselines),
             progress=workers.progress,
@@ -127,6 +154,8 @@ class TrackReader:
 
     def labels_on(self, corpus: Corpus, labels: Qrels) -> Qrels:
         """The labels, held against the corpus. Baselines need them to spell ids as it does."""
+        if self.ledger:  # its ids are those of the pool
+            return labels
         by_position = self.track.numbering.documents == "position"
         self.notices += compare_documents(labels, corpus, self.refusal, by_position=by_position)
         if not self.track.runs.baselines:
@@ -216,6 +245,9 @@ class TrackReader:
     def _matching(self, patterns: list[str], *keys: str) -> list[Path]:
         """The files that the patterns stand for, but for those already read as something else."""
         others = {os.path.realpath(path) for path in (*self.hashes, self.config.file)}
+        if self.track.judging.ledger:
+            ledger = os.path.realpath(self.ledger_path)
+            others |= {ledger + suffix for suffix in ("", "-journal", ".leases", ".links")}
         files = []
         for number, pattern in enumerate(patterns):
             if not (found := find_files(self.config.expand(pattern), self.config.folder)):

@@ -19,13 +19,15 @@ from campaign.core.workers import Workers
 from campaign.judging.assessed import Assessed
 from campaign.judging.assessors import Ground, Panel, SimulatedJudge
 from campaign.judging.cost import Meter
+from campaign.judging.dispatch import Dispatcher, Rules
 from campaign.judging.limits import Budget, StoppingRules
-from campaign.judging.loop import Desk, Trace
+from campaign.judging.loop import Desk, Trace, as_sample
+from campaign.pipeline.ledger_labels import LedgerLabels, team_size
 from campaign.pipeline.pool_choice import DEFAULT_DEPTH, PoolChoice
 from campaign.pipeline.staffing import Staff
 from campaign.pooling.candidates import Candidates
 from campaign.pooling.depth import depth_pool
-from campaign.pooling.strategy import start
+from campaign.pooling.strategy import Strategy, start
 from campaign.scoring.parameters import gains_of
 from campaign.scoring.scorer import Conventions, Scorer
 
@@ -41,6 +43,7 @@ class TrackJudging:
     desk: Desk
     panel: Panel
     seed: int
+    ledger: LedgerLabels | None = None
 
     @classmethod
     def of(
@@ -54,20 +57,24 @@ class TrackJudging:
         choice: PoolChoice,
         seed: int,
         workers: Workers,
+        ledger: LedgerLabels | None = None,
     ) -> Self:
         depths = (track.studies.depth and track.studies.depth.depths) or []
         pool = depth_pool(runs, choice.contributors, max([choice.depth, *depths]))
         table, threshold = pool.pairs.union(labels.pairs), track.relevance.threshold
         conventions = Conventions(threshold, gains_of(track.relevance.gains), track.compat)
         lengths = _lengths(table, words, staff.tariff.words_per_document)
-        meter = Meter(staff.tariff, len(runs.topics), len(staff.assessors), lengths, staff.timed)
+        team = team_size(track, ledger.worklog) if ledger else len(staff.assessors)
+        meter = Meter(staff.tariff, len(runs.topics), team, lengths, staff.timed)
         desk = Desk(table, meter, track.judging.panel.merge, threshold)
         scorer = Scorer.of(runs, table, conventions, workers)
-        return cls(track, choice, pool.on(table), labels.on(table), scorer, desk, panel, seed)
+        pool, labels = pool.on(table), labels.on(table)
+        return cls(track, choice, pool, labels, scorer, desk, panel, seed, ledger)
 
     @property
     def recorded(self) -> bool:
-        return self.track.judging.recorded is not None
+        """The judgments were really made: they come from a qrels file or a ledger."""
+        return bool(self.track.judging.recorded or self.track.judging.ledger)
 
     @property
     def labelled(self) -> Mask:
@@ -79,6 +86,8 @@ class TrackJudging:
     def trace(self) -> Trace:
         if not self.recorded:
             return self.judge_as_set(self.choice.contributors)
+        if self.ledger:
+            return self._ledger_trace(self.ledger)
         pairs = np.flatnonzero(self.labels.judged)
         nobody, seconds = np.zeros(len(pairs), np.int64), self.desk.meter.expected_seconds(pairs)
         judgments = Judgments(pairs, nobody, self.labels.grade[pairs], seconds, nobody > 0)
@@ -120,6 +129,39 @@ class TrackJudging:
         candidates = replace(candidates, threshold=threshold, seed=seed, budgeted=bool(budget))
         chooser = start(strategy.name, strategy.parameters, candidates)
         return self.desk.run(chooser, candidates, self._judge(trial), budget, stop)
+
+    def dispatcher(self) -> Dispatcher:
+        """For a ledger. It draws as a simulation's first trial does."""
+        assert self.ledger is not None
+        assessors, pool = self.track.judging.assessors, self.track.pool
+        claimed = np.array([bool(each.topics) for each in assessors])[self.panel.owner]
+        rules = Rules(self.panel, claimed, pool.budget, pool.stop)
+        return Dispatcher(self.ledger.worklog, self.desk, self._offered, self._begin, rules)
+
+    @lazy
+    def _offered(self) -> Candidates:
+        return replace(
+            self.candidates(self.choice.contributors),
+            threshold=self.desk.threshold,
+            seed=(self.seed, 1),
+            budgeted=bool(self.track.pool.budget),
+        )
+
+    def _begin(self) -> Strategy:
+        strategy = self.track.pool.strategy
+        return start(strategy.name, strategy.parameters, self._offered)
+
+    def _ledger_trace(self, ledger: LedgerLabels) -> Trace:
+        judgments = ledger.judgments(self.desk)
+        assessed = self.desk.assess(judgments)
+        if self.track.pool.is_whole:  # what is still to judge is pooled, and not yet paid for
+            grade = assessed.qrels.grade
+            waiting = self.pool.to_depth(self.choice.depth) & ~assessed.paid
+            qrels = replace(assessed.qrels, grade=np.where(waiting, UNJUDGED, grade))
+            assessed = replace(assessed, qrels=qrels)
+        elif (stratum := getattr(self._begin(), "stratum", None)) is not None:
+            assessed = as_sample(assessed, self._offered.in_table, stratum)
+        return Trace(judgments, assessed)
 
     def _judge(self, trial: int) -> SimulatedJudge:
         return SimulatedJudge(self._ground, self.panel, self.desk.meter, self.seed, trial)

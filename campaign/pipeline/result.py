@@ -15,6 +15,7 @@ from campaign.core.scores import Scores
 from campaign.judging.agreement import Agreement
 from campaign.judging.cost import Cost
 from campaign.pipeline.pool_choice import PoolChoice
+from campaign.pipeline.progress import LedgerProgress
 from campaign.studies.bias import Bias
 from campaign.studies.findings import Findings
 from campaign.studies.results import Estimate, StudyResults
@@ -72,6 +73,8 @@ class TrackResult:
     unpooled: list[UnpooledRun] | None
     findings: Findings
     notices: list[Problem]
+    progress: LedgerProgress | None = None
+    """For a ledger, whose `source` is `recorded`."""
 
     @property
     def name(self) -> str:

@@ -16,6 +16,7 @@ from campaign.pipeline.inputs import TrackInputs, TrackReader
 from campaign.pipeline.judging import TrackJudging
 from campaign.pipeline.levels import contributions_of, study_levels, with_levels, with_usual_levels
 from campaign.pipeline.pool_choice import choose_pool
+from campaign.pipeline.progress import LedgerProgress
 from campaign.pipeline.result import Effort, TrackResult
 from campaign.pipeline.staffing import read_staff, seat_panel
 from campaign.scoring.names import parse_measures
@@ -31,17 +32,30 @@ from campaign.studies.significance import Survival
 from campaign.studies.unpooled import UnpooledStudy
 
 
-def judge_track(reader: TrackReader, workers: Workers) -> tuple[TrackInputs, TrackJudging]:
+def pool_track(reader: TrackReader, workers: Workers) -> tuple[TrackInputs, TrackJudging]:
+    """Ready to be judged."""
     staff = read_staff(reader)
     inputs = reader.read(workers, need_words=staff.tariff.needs_words)
     track, runs, labels = reader.track, inputs.runs, inputs.labels
-    choice = choose_pool(track.pool, runs, None if labels.complete else labels.pairs)
+    open_ended = labels.complete or reader.ledger
+    choice = choose_pool(track.pool, runs, None if open_ended else labels.pairs)
     track = track.model_copy(update={"pool": track.pool.model_copy(update={"depth": choice.depth})})
     track = with_levels(track, "depth", depths=usual_levels(choice.depth))
     panel, seed = seat_panel(reader, staff, runs.topics), reader.config.campaign.seed
     judging = TrackJudging.of(
-        track, runs, labels, inputs.words, staff, panel, choice, seed, workers
+        track, runs, labels, inputs.words, staff, panel, choice, seed, workers, reader.ledger
     )
+    return inputs, judging
+
+
+def judge_track(reader: TrackReader, workers: Workers) -> tuple[TrackInputs, TrackJudging]:
+    inputs, judging = pool_track(reader, workers)
+    track = judging.track
+    if judging.ledger and not judging.labels.judged.any():
+        pooled = int(judging.pool.to_depth(judging.choice.depth).sum())
+        cause = f"the ledger has a grade for 0 of {counted(pooled, 'pooled pair')}"
+        remedy = "Start with `campaign serve`, `campaign judge` or `campaign judgments import`."
+        raise refusal("no-judgments", cause, remedy, str(reader.ledger_path))
     if not judging.final.qrels.judged.any():
         remedy = "Do the runs and the truth use the same document ids?"
         if not judging.final.paid.any():
@@ -112,6 +126,7 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
             *_scoring_notices(judging),
             *label_notices(final.for_topics(scorer.topics), threshold, measures),
         ],
+        progress=LedgerProgress.of(judging.dispatcher()) if judging.ledger else None,
     )
 
 
@@ -121,6 +136,8 @@ def _scoring_notices(judging: TrackJudging) -> Iterator[Problem]:
         cause = f"no pair is judged in {counted(len(lost), 'topic')}: {listing(lost)}"
         yield notice("lost-topics", cause, "They are not scored.")
     known = judging.labels.grade > 0 if judging.labels.complete else judging.labels.pooled
+    if judging.ledger:  # a run is no stranger for being unjudged as yet
+        known = known | judging.pool.to_depth(judging.choice.depth)
     yield from stranger_notices(scorer.runs.names, [known[m.pair].any() for m in scorer.matches])
 
 

@@ -8,6 +8,7 @@ from campaign.pooling.coverage import COVERED
 from campaign.report.bias_sentences import bias_findings
 from campaign.report.blocks import decimal
 from campaign.report.phrases import money, price
+from campaign.report.progress import progress_sentences
 from campaign.report.study_sentences import study_findings
 from campaign.studies.findings import DENSE, FEW_RUNS, FEW_TOPICS
 
@@ -24,6 +25,8 @@ _BASIS = {
 
 
 def findings(track: TrackResult) -> Iterator[str]:
+    if track.progress:
+        yield from progress_sentences(track.progress)
     yield from _pool(track)
     yield _cost(track)
     yield from _labels(track)
@@ -41,7 +44,7 @@ def _pool(track: TrackResult) -> Iterator[str]:
     pool, settings = track.pool, track.settings.pool
     runs = f"{len(pool.contributors)} of {counted(len(track.entrants), 'run')}"
     described = f"{runs} at depth {pool.depth}{_BASIS[pool.basis]}"
-    if track.source == "recorded":
+    if track.source == "recorded" and not track.progress:
         yield (
             f"The studies take the pool to be {described}. "
             f"It accounts for {track.pool_accounts_for:.0%} of the recorded pairs."
@@ -63,14 +66,15 @@ def _pool(track: TrackResult) -> Iterator[str]:
 def _cost(track: TrackResult) -> str:
     cost, tariff = track.effort.cost, track.settings.judging.cost
     subject = "The recorded qrels took" if track.source == "recorded" else "Judging takes"
-    team = tariff.team or len(track.settings.judging.assessors)
+    listed = track.progress.team if track.progress else len(track.settings.judging.assessors)
+    team = tariff.team or listed
     sentence = (
         f"{subject} {price(track, cost.judgments, cost.hours, cost.money)}: "
         f"{cost.days:,.1f} working days, or {counted(cost.calendar_days, 'calendar day')} "
         f"for {counted(team, 'assessor')}."
     )
     low, high = cost.hours_interval
-    if low < high:
+    if low < high and not track.progress:  # a ledger's times are known
         sentence += f" As times vary, expect {low:,.1f} to {high:,.1f} hours"
         if cost.money_interval:
             sentence += f" and {' to '.join(money(track, end) for end in cost.money_interval)}"
@@ -84,7 +88,12 @@ def _labels(track: TrackResult) -> Iterator[str]:
     if track.source == "complete truth":
         sentence += f", and find {track.relevant_share:.0%} of all that are truly relevant"
     yield f"{sentence}."
-    if effort.unjudged:
+    if effort.unjudged and track.progress:
+        yield (
+            f"The assessors could not judge {counted(effort.unjudged, 'pair')}. "
+            "They are paid for, and stay pooled but unjudged."
+        )
+    elif effort.unjudged:
         yield (
             f"The truth has no label for {counted(effort.unjudged, 'pooled pair')}. "
             "They are paid for, and stay pooled but unjudged."

@@ -55,6 +55,7 @@ def described(
         "config_file": relative(config.folder.resolve() / config.file.name, folder.resolve()),
         "config_sha256": config.sha256,
         "config": resolved.model_dump(mode="json"),
+        "config_as_written": config.document.data,
         "inputs": {relative(path, config.folder): sha for path, sha in hashes.items()},
     }
 
@@ -75,7 +76,8 @@ def _track_summary(track: TrackResult) -> dict[str, object]:
             "labelled_share": track.pool_labelled,
         },
         "judging": {
-            "source": track.source,
+            "source": "ledger" if track.progress else track.source,
+            **({"progress": asdict(track.progress)} if track.progress else {}),
             "judgments": cost.judgments,
             "relevant": track.effort.relevant,
             "unjudged": track.effort.unjudged,

@@ -55,7 +55,7 @@ def track_files(track: TrackResult) -> dict[str, str | bytes]:
     }
     if qrels.stratum is not None:
         files["sample.txt"] = format_sample(qrels, Labels(qrels).inverse_probability)
-    if track.source != "recorded" and not _is_routine(track):
+    if track.progress or (track.source != "recorded" and not _is_routine(track)):
         columns = "topic", "docid", "assessor", "grade", "seconds"
         files["judgments.csv"] = format_csv(columns, _judgments(track))
     if track.settings.studies.significance:
@@ -98,6 +98,7 @@ def _is_routine(track: TrackResult) -> bool:
 def _judgments(track: TrackResult) -> Iterator[Sequence[Cell]]:
     made, table = track.judgments, track.qrels.pairs
     names = [assessor.name for assessor in track.settings.judging.assessors]
+    names = track.progress.assessors if track.progress else names
     return zip(
         map(table.topics.__getitem__, table.topic[made.pair].tolist()),
         table.docs.take(made.pair).tolist(),

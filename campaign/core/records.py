@@ -1,0 +1,46 @@
+"""What a ledger holds: one record for each thing that an assessor said."""
+
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+ORGANISER = "organiser"
+"""The name under which the organiser's rulings are kept. No assessor may have it."""
+
+Kind = Literal["opinion", "ruling", "undo"]
+Origin = Literal["browser", "terminal", "import", "model"]
+"""`model` is an import of model-labelled grades."""
+
+
+class Record(NamedTuple):
+    topic: str
+    docid: str
+    assessor: str
+    grade: int | None
+    """None for "cannot judge", and in an undo."""
+    seconds: float | None
+    """None where nobody timed it."""
+    time: str
+    kind: Kind = "opinion"
+    origin: Origin = "terminal"
+    note: str = ""
+    token: str | None = None
+    """Chosen by the sender, so that an answer which is sent twice is kept once."""
+
+
+class Lease(NamedTuple):
+    """A pair that someone has in hand."""
+
+    assessor: str
+    topic: str
+    docid: str
+    expires: float
+
+
+def timestamp(moment: datetime | None = None) -> str:
+    return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="milliseconds")
+
+
+def name_fault(name: str) -> str | None:
+    if not 0 < len(name) <= 100 or not name.isprintable() or name != name.strip():
+        return "an assessor's name is 1 to 100 printable characters, with no space at either end"
+    return None

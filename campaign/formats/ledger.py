@@ -1,0 +1,207 @@
+"""The ledger: one SQLite file of records, to which more can only be added.
+
+It uses a rollback journal and no write-ahead log, so that the one file holds every answer that was
+ever acknowledged, and a reader leaves nothing beside it.
+"""
+
+import hashlib
+import json
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from campaign.core.problems import InputError, refusal
+from campaign.core.records import Lease, Record
+
+SCHEMA = 1
+_APPLICATION = b"CMPN"
+_WAIT_SECONDS = 60
+_PAGE = 20_000
+_COLUMNS = ", ".join(Record._fields)
+_CREATE = (
+    """CREATE TABLE records (
+        id INTEGER PRIMARY KEY,
+        topic TEXT NOT NULL,
+        docid TEXT NOT NULL,
+        assessor TEXT NOT NULL,
+        grade INTEGER CHECK (grade >= 0),
+        seconds REAL CHECK (seconds >= 0),
+        time TEXT NOT NULL,
+        kind TEXT NOT NULL CHECK (kind IN ('opinion', 'ruling', 'undo')),
+        origin TEXT NOT NULL,
+        note TEXT NOT NULL,
+        token TEXT,
+        UNIQUE (token, assessor)
+    )""",
+    *(
+        f"CREATE TRIGGER no_{change} BEFORE {change} ON records "
+        "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
+        for change in ("update", "delete")
+    ),
+    f"PRAGMA application_id = {int.from_bytes(_APPLICATION)}",
+    f"PRAGMA user_version = {SCHEMA}",
+)
+
+
+def read_ledger(path: Path) -> tuple[list[Record], str]:
+    """The records in order, and the file's SHA-256. A ledger not yet begun has no records."""
+    with _reporting(path, "read"):
+        if not _is_begun(path):
+            return [], hashlib.sha256().hexdigest()
+        try:
+            return _snapshot(path, "ro")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_READONLY_ROLLBACK":
+                raise
+        # A writer died in mid-commit. Undoing that is a change, so it is done to a copy.
+        with tempfile.TemporaryDirectory() as folder:
+            copy, real = Path(folder, "ledger"), path.resolve()
+            try:
+                shutil.copyfile(f"{real}-journal", f"{copy}-journal")
+            except FileNotFoundError:  # another writer has just undone it
+                return _snapshot(path, "ro")
+            shutil.copyfile(real, copy)
+            return _snapshot(copy, "rw")
+
+
+class Ledger:
+    """Open for writing. Any number of processes may have it so; each takes a `turn`."""
+
+    def __init__(self, path: Path, known: int = 0) -> None:
+        """`known` records have been read already, and are no news."""
+        self.path = path
+        self._leases = Path(f"{path.resolve()}.leases")
+        with _reporting(path, "written"):
+            _is_begun(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._db = _connect(path, "rwc")
+            # EXTRA also syncs the folder once the journal is deleted, which is the commit.
+            self._db.execute("PRAGMA synchronous = EXTRA")
+            self._db.execute("PRAGMA fullfsync = ON")
+        with self.turn():
+            if not _has_schema(self._db):
+                for statement in _CREATE:
+                    self._db.execute(statement)
+            query = "SELECT max(id) FROM (SELECT id FROM records ORDER BY id LIMIT ?)"
+            self._seen: int = self._db.execute(query, (known,)).fetchone()[0] or 0
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """No other process writes meanwhile. At the end, all that was added is on disk, or none."""
+        with _reporting(self.path, "written"):
+            self._db.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                self._db.execute("COMMIT")
+            finally:
+                if self._db.in_transaction:
+                    self._db.execute("ROLLBACK")
+
+    def add(self, records: Iterable[Record]) -> int:
+        """Within a turn. How many were new: one whose token is known is passed over."""
+        marks = ", ".join("?" * len(Record._fields))
+        statement = f"INSERT INTO records ({_COLUMNS}) VALUES ({marks}) ON CONFLICT DO NOTHING"
+        return self._db.executemany(statement, records).rowcount
+
+    def news(self) -> list[Record]:
+        """What anyone has added since the last call. Within a turn, call it before `add`."""
+        with _reporting(self.path, "read"):
+            last = _last_id(self._db)
+            records, self._seen = list(_between(self._db, self._seen, last)), last
+        return records
+
+    def leases(self) -> list[Lease]:
+        """Within a turn. They are kept beside the ledger, as losing them loses no work."""
+        try:
+            rows = json.loads(self._leases.read_bytes())
+            return [Lease(str(who), str(t), str(doc), float(end)) for who, t, doc, end in rows]
+        except (FileNotFoundError, ValueError, TypeError):
+            return []
+
+    def keep_leases(self, leases: list[Lease]) -> None:
+        self._leases.touch()
+        with self._leases.open("r+b") as file:  # in place, which needs no room on a full disk
+            file.write(json.dumps(leases).encode())
+            file.truncate()
+
+    def close(self) -> None:
+        self._db.close()
+
+
+def _is_begun(path: Path) -> bool:
+    """The header is read as bytes, as SQLite may change a database merely by opening it."""
+    try:
+        with path.open("rb") as file:
+            header = file.read(100)
+    except FileNotFoundError:
+        return False
+    if not header:
+        return False
+    if not header.startswith(b"SQLite format 3\0") or header[68:72] != _APPLICATION:
+        remedy = "It was left as it is. Name a new file, and `campaign judgments import` any qrels."
+        raise refusal("ledger", "this is not a ledger of judgments", remedy, str(path))
+    if (schema := int.from_bytes(header[60:64])) > SCHEMA:
+        cause = f"the ledger has schema {schema}, newer than the {SCHEMA} that this version knows"
+        raise refusal("ledger", cause, "It was left as it is. Upgrade campaign.", str(path))
+    return True
+
+
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    address = f"{path.resolve().as_uri()}?mode={mode}"
+    return sqlite3.connect(
+        address, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+    )
+
+
+def _snapshot(path: Path, mode: str) -> tuple[list[Record], str]:
+    with closing(_connect(path, mode)) as db:
+        db.execute("BEGIN")  # so that the hash is of just these records
+        last = _last_id(db) if _has_schema(db) else 0
+        with path.open("rb") as file:
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        db.execute("COMMIT")
+        return list(_between(db, 0, last)), sha256
+
+
+def _has_schema(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _last_id(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT max(id) FROM records").fetchone()[0] or 0)
+
+
+def _between(db: sqlite3.Connection, after: int, last: int) -> Iterator[Record]:
+    """A page at a time, so that a long read does not keep the assessors waiting."""
+    query = f"SELECT {_COLUMNS}, id FROM records WHERE id > ? AND id <= ? ORDER BY id LIMIT {_PAGE}"
+    while after < last and (rows := db.execute(query, (after, last)).fetchall()):
+        yield from (Record(*row[:-1]) for row in rows)
+        after = rows[-1][-1]
+
+
+@contextmanager
+def _reporting(path: Path, action: str) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise _explained(error, path, action) from None
+
+
+def _explained(error: sqlite3.Error | OSError, path: Path, action: str) -> InputError:
+    code = getattr(error, "sqlite_errorname", "")
+    cause = f"the ledger cannot be {action}: {getattr(error, 'strerror', None) or error}"
+    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        remedy = "Keep a copy, then restore a backup or run SQLite's `.recover`."
+    elif code.startswith("SQLITE_BUSY"):
+        remedy = "Close the program that holds it, and try again."
+    elif action == "read":
+        remedy = "Check the path and its permissions."
+    else:
+        remedy = (
+            "Every judgment acknowledged so far is safe. "
+            "If the disk is full, make room; otherwise check the permissions. Then try again."
+        )
+    return refusal("ledger-io", cause, remedy, str(path))

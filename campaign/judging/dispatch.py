@@ -1,0 +1,243 @@
+"""Who is handed which pair next, under the track's strategy, overlap, budget and stopping rules."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+import numpy as np
+
+from campaign.core.arrays import Floats, Ints, Mask, reduce_segments
+from campaign.core.judge import Judgments
+from campaign.core.records import ORGANISER
+from campaign.judging.assessors import Panel
+from campaign.judging.cost import JUDGMENTS, SECONDS
+from campaign.judging.limits import Budget, StoppingRules
+from campaign.judging.lineup import Lineup
+from campaign.judging.loop import Desk, Purse
+from campaign.judging.merging import merged
+from campaign.judging.worklog import Key, Worklog
+from campaign.pooling.candidates import Candidates
+from campaign.pooling.strategy import Strategy
+
+Held = Sequence[tuple[str, int]]
+"""Who has which candidate in hand."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    panel: Panel
+    claimed: Mask
+    """(topics,): the config names the owner, so nobody else gives a first opinion."""
+    budget: Budget | None
+    stop: StoppingRules | None
+
+
+class Dispatcher:
+    """It follows a worklog. The work of a step does not grow with the number of records."""
+
+    def __init__(
+        self,
+        worklog: Worklog,
+        desk: Desk,
+        candidates: Candidates,
+        begin: Callable[[], Strategy],
+        rules: Rules,
+    ) -> None:
+        self.worklog, self.desk, self.rules, pairs = worklog, desk, rules, candidates.pairs
+        self.keys: list[Key] = list(zip(pairs.topic.tolist(), pairs.docs.tolist(), strict=True))
+        self.candidate = {key: at for at, key in enumerate(self.keys)}
+        self.wanted = rules.panel.opinions_wanted(pairs.text_keys, candidates.seed)
+        self.lineup = Lineup(begin, candidates, self.wanted)
+        self.going = np.ones(len(pairs.topics), np.bool_)
+        self.disputes: dict[int, None] = {}
+        self.owed = np.zeros(len(pairs.topics), np.int64)
+        """Further opinions that judged pairs still need."""
+        # By topic and then by who has spoken, so that nobody wades through their own pairs.
+        self._short: list[dict[frozenset[str], dict[int, None]]] = [{} for _ in pairs.topics]
+        self._spoken: dict[int, frozenset[str]] = {}
+        self._purse = Purse(rules.budget, desk.meter, len(pairs.topics))
+        self.usual = _usual_usage(desk, candidates.in_table)
+        self.follow(worklog.answers)
+
+    @property
+    def looks_ahead(self) -> bool:
+        """The next pair does not depend on the answer to this one."""
+        return not (self.lineup.adaptive or self.rules.stop)
+
+    def adjudicates(self, name: str) -> bool:
+        panel = self.rules.panel
+        named = panel.adjudicator is not None and panel.assessors[panel.adjudicator].name == name
+        return named or name == ORGANISER
+
+    def follow(self, touched: Iterable[Key]) -> None:
+        """Take in the worklog's changes to these pairs."""
+        keys, answers = [key for key in touched if key in self.candidate], self.worklog.answers
+        if not keys:
+            return
+        answered = [key for key in keys if key in answers]
+        made = self.worklog.logged(answered).judgments
+        grades = merged(made, self.desk.interim_merge, self.desk.threshold).tolist()
+        labels = dict(zip(answered, grades, strict=True))
+        for key in keys:
+            self.lineup.label(key[0], self.candidate[key], labels.get(key))
+            self._file(key)
+        if stop := self.rules.stop:
+            for topic in {topic for topic, _ in keys}:
+                hits = [g >= self.desk.threshold for g in self.lineup.labels[topic].values()]
+                dry_run = sum(1 for _ in takewhile(lambda hit: not hit, reversed(hits)))
+                counts = np.array([[len(hits)], [sum(hits)], [dry_run]])
+                self.going[topic] = not stop.met(*counts)[0]
+
+    def next_for(
+        self, name: str, held: Held, avoided: Collection[int], topic: int | None
+    ) -> int | None:
+        """`topic` is the one that they are in, and stay in while it has work."""
+        passed = {*avoided, *(at for who, at in held if who == name)}
+        holders = Counter(at for _, at in held)
+        if self.adjudicates(name):
+            return next((at for at in self.disputes if at not in passed and not holders[at]), None)
+        for tried in self._topics(name, topic, holders):
+            for at in self._second_opinions(name, tried):
+                if at not in passed and self.lacking(at) > holders[at]:
+                    if self._affordable(tried, self._by_topic(holders), 1):
+                        return at
+                    break
+            if self.may_open(name, tried):
+                first = self._first_opinion(tried, passed, holders)
+                if first is not None:
+                    return first
+        return None
+
+    def still_wants(self, name: str, candidate: int) -> bool:
+        key = self.keys[candidate]
+        if name in self.worklog.answers.get(key, ()):
+            return False
+        if self.adjudicates(name):
+            return candidate in self.disputes
+        return (
+            self.lacking(candidate) > 0 if key in self.worklog.answers else bool(self.going[key[0]])
+        )
+
+    def may_open(self, name: str, topic: int) -> bool:
+        """Whether they may give a first opinion there."""
+        panel, claimed = self.rules.panel, self.rules.claimed
+        if claimed[topic]:
+            return bool(panel.assessors[panel.owner[topic]].name == name)
+        return not (claimed & self._dealt(name)).any()
+
+    def lacking(self, candidate: int) -> int:
+        """How many more opinions a judged pair needs."""
+        spoken = self._spoken.get(candidate)
+        return int(self.wanted[candidate]) - len(spoken) if spoken else 0
+
+    def topic_progress(self, topic: int) -> tuple[int, int]:
+        """Its judgments, and the most that can follow."""
+        due = self.lineup.due_in(topic) * bool(self.going[topic]) + int(self.owed[topic])
+        return self.worklog.judgments[topic], due
+
+    def short_pairs(self) -> list[int]:
+        return sorted(self._spoken)
+
+    def turns_to_come(self) -> Ints:
+        """Those that the budget reaches at the tariff's pace, unless a topic stops first."""
+        lineup = self.lineup
+        turns = np.flatnonzero((lineup.due > 0) & self.going[lineup.topic])
+        spent, topic = self._spent(self.owed), lineup.topic[turns]
+        due = lineup.due[turns].astype(np.int64)
+        if self._purse.by_topic:
+            order = np.argsort(topic, kind="stable")
+            turns, topic, due = turns[order], topic[order], due[order]
+            offsets = np.searchsorted(topic, np.arange(len(self.going) + 1))
+            totals = reduce_segments(np.add, due, offsets, np.int64)
+            before, running = spent[:, topic], np.cumsum(due) - (np.cumsum(totals) - totals)[topic]
+        else:
+            before, running = spent.sum(axis=1, keepdims=True), np.cumsum(due)
+        return turns[self._purse.within(before + self.usual[:, None] * running)]
+
+    def to_do(self) -> Ints:
+        """(topics,): the judgments still to come, rulings aside."""
+        turns, lineup = self.turns_to_come(), self.lineup
+        firsts = np.bincount(lineup.topic[turns], lineup.due[turns], len(self.going))
+        nobody = np.zeros(len(self.going), np.int64)
+        paid = [owed and self._affordable(at, nobody, 1) for at, owed in enumerate(self.owed)]
+        return np.asarray(firsts + self.owed * np.array(paid, np.bool_), np.int64)
+
+    def _file(self, key: Key) -> None:
+        """Note whether a pair needs another opinion, or a ruling."""
+        topic, at, answers = key[0], self.candidate[key], self.worklog.answers.get(key, {})
+        if at in self._spoken:
+            self.owed[topic] -= self.lacking(at)
+            del self._short[topic][spoken := self._spoken.pop(at)][at]
+            if not self._short[topic][spoken]:
+                del self._short[topic][spoken]
+        records = [answer.record for answer in answers.values()]
+        unruled = all(record.kind == "opinion" for record in records)
+        if unruled and 0 < len(records) < self.wanted[at]:
+            self._spoken[at] = frozenset(answers)
+            self._short[topic].setdefault(self._spoken[at], {})[at] = None
+            self.owed[topic] += self.lacking(at)
+        if unruled and at not in self._spoken and len({r.grade for r in records} - {None}) > 1:
+            self.disputes[at] = None
+        else:
+            self.disputes.pop(at, None)
+
+    def _topics(self, name: str, current: int | None, holders: Counter[int]) -> Iterator[int]:
+        """Their own first, then those that nobody is in."""
+        if current is not None:
+            yield current
+        yield from np.lexsort((self._by_topic(holders), ~self._dealt(name))).tolist()
+
+    def _dealt(self, name: str) -> Mask:
+        panel = self.rules.panel
+        dealt: Mask = np.array([each.name == name for each in panel.assessors])[panel.owner]
+        return dealt
+
+    def _second_opinions(self, name: str, topic: int) -> Iterator[int]:
+        for spoken, pairs in self._short[topic].items():
+            if name not in spoken:
+                yield from pairs
+
+    def _first_opinion(self, topic: int, passed: set[int], holders: Counter[int]) -> int | None:
+        if not self.going[topic]:
+            return None
+        opened = [at for at in holders if self.keys[at] not in self.worklog.answers]
+        if not self.looks_ahead and any(self.keys[at][0] == topic for at in opened):
+            return None  # the answer to that one decides what comes next
+        free = (at for at in self.lineup.upcoming(topic) if at not in passed and not holders[at])
+        if (first := next(free, None)) is None or self.rules.budget is None:
+            return first
+        # A pair is opened only if all its opinions can be paid for, and all that precede it.
+        promised = self.owed + self._by_topic(Counter({at: self.wanted[at] for at in opened}))
+        ahead = 0 if self._purse.by_topic else self.lineup.ahead(first, self.going, opened)
+        return first if self._affordable(topic, promised, ahead + self.wanted[first]) else None
+
+    def _by_topic(self, counts: Counter[int]) -> Ints:
+        totals = np.zeros(len(self.going), np.int64)
+        for at, count in counts.items():
+            totals[self.keys[at][0]] += count
+        return totals
+
+    def _spent(self, promised: Ints) -> Floats:
+        """(4, topics): what the records cost, and `promised` more judgments at the usual price."""
+        log = self.worklog
+        usage = self.usual[:, None] * (promised + log.judgments)
+        usage[SECONDS] = log.seconds + self.usual[SECONDS] * (promised + log.untimed)
+        return usage
+
+    def _affordable(self, topic: int, promised: Ints, more: int) -> bool:
+        if self.rules.budget is None:
+            return True
+        spent = self._spent(promised)
+        total = spent[:, topic] if self._purse.by_topic else spent.sum(axis=1)
+        return bool(self._purse.within((total + self.usual * more)[:, None])[0])
+
+
+def _usual_usage(desk: Desk, pairs: Ints) -> Floats:
+    """(4,): of one judgment."""
+    blank = np.zeros(len(pairs), np.int64)
+    usage = desk.meter.usage(
+        Judgments(pairs, blank, blank, desk.meter.expected_seconds(pairs), blank > 0)
+    )
+    total: Floats = usage.sum(axis=1)
+    return total / max(float(total[JUDGMENTS]), 1)
