@@ -19,10 +19,14 @@ from campaign.cli import (
     evaluate,
     generate,
     init,
+    judge,
+    judgments,
     measures,
     pool,
     reliability,
+    replay,
     run,
+    serve,
     strategies,
     topics,
 )
@@ -45,6 +49,10 @@ app.command("reliability")(reliability.reliability)
 app.command("curves")(curves.curves)
 app.command("pool")(pool.pool)
 app.command("check")(check.check)
+app.command("judge")(judge.judge)
+app.command("serve")(serve.serve)
+app.add_typer(judgments.app, name="judgments")
+app.command("replay")(replay.replay)
 app.command("calibrate")(calibrate.calibrate)
 app.command("generate")(generate.generate)
 app.command("agreement")(agreement.agreement)

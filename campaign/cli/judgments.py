@@ -1,0 +1,125 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from campaign.cli.console import labelled, show_blocks, show_notices, show_problems, show_rows
+from campaign.cli.live import AllowMissing, TrackOption, read_texts, read_track
+from campaign.cli.options import ConfigArgument, Format, FormatOption
+from campaign.core.problems import counted, refusal
+
+app = typer.Typer(
+    help="Move judgments in and out of a ledger, or see how far it is.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+@app.command("import")
+def import_(
+    config: ConfigArgument,
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A filled sheet, qrels or an export.")
+    ],
+    assessor: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who judged, unless the file says.")
+    ] = None,
+    model_labelled: Annotated[
+        bool, typer.Option("--model-labelled", help="A model gave these grades, not a person.")
+    ] = False,
+    outside_pool: Annotated[
+        bool, typer.Option("--outside-pool", help="Accept a sheet's pairs that are not pooled.")
+    ] = False,
+    track: TrackOption = None,
+) -> None:
+    """Add a file's judgments to the ledger: all of them or none, and each once."""
+    from campaign.formats.source import read_source
+    from campaign.pipeline.importing import import_judgments
+
+    source, live = read_source(file), read_track(config, track)
+    done = import_judgments(
+        live, source, assessor, model_labelled=model_labelled, outside_pool=outside_pool
+    )
+    show_problems(done.notices)
+    known = f"; {done.known:,} already in the ledger" * bool(done.known)
+    typer.echo(f"Imported {counted(done.added, 'record')}{known}.")
+
+
+@app.command("export")
+def export(
+    config: ConfigArgument,
+    current: Annotated[
+        bool, typer.Option("--current", help="Only the answers that stand, with all their time.")
+    ] = False,
+    full: Annotated[bool, typer.Option("--full", help="Add kind, origin and note.")] = False,
+    sheet: Annotated[
+        bool, typer.Option("--sheet", help="The pairs still to judge, to fill in.")
+    ] = False,
+    assessor: Annotated[str | None, typer.Option(metavar="NAME", help="Only theirs.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="A new file, for Excel.")
+    ] = None,
+    allow_missing: AllowMissing = False,
+    track: TrackOption = None,
+) -> None:
+    """Print the ledger's records as CSV, or a sheet of the pairs still to judge."""
+    from campaign.formats.sheets import SHEET_COLUMNS
+    from campaign.formats.tables import format_csv
+    from campaign.pipeline.status import sheet_rows
+    from campaign.storage.folder import write_file
+
+    if sheet and (current or full):
+        raise typer.BadParameter("`--sheet` takes neither `--current` nor `--full`.")
+    if output and output.is_file():  # it may be a sheet that someone has filled in
+        raise refusal("output", "the file exists", "Name another, or move it first.", str(output))
+    if sheet:
+        live = read_track(config, track)
+        name = assessor and live.assessor(assessor)
+        text = format_csv(SHEET_COLUMNS, sheet_rows(live, read_texts(live, allow_missing), name))
+        if not live.dispatcher.looks_ahead:
+            labelled("notice", "each answer decides what follows, so a topic has one new pair.")
+    else:
+        text = _records(config, track, assessor, current, full)
+    if output:
+        write_file(output, f"\ufeff{text}")  # the mark tells Excel that it is UTF-8
+    else:
+        sys.stdout.write(text)
+
+
+def _records(config: Path, track: str | None, name: str | None, current: bool, full: bool) -> str:
+    """It reads no run, so the judgments can be got out whatever else is broken."""
+    from campaign.config.loading import load_config
+    from campaign.formats.ledger import read_ledger
+    from campaign.formats.sheets import EXPORT_COLUMNS, FURTHER_COLUMNS, export_cells
+    from campaign.formats.tables import format_csv
+    from campaign.judging.worklog import standing
+    from campaign.pipeline.live import ledger_reader
+
+    records = read_ledger(ledger_reader(load_config(config), track).ledger_path)[0]
+    records = [each for each in records if not name or each.assessor.casefold() == name.casefold()]
+    columns = EXPORT_COLUMNS + FURTHER_COLUMNS * full
+    chosen = standing(records) if current else records
+    return format_csv(columns, (export_cells(record)[: len(columns)] for record in chosen))
+
+
+@app.command("status")
+def status(
+    config: ConfigArgument, track: TrackOption = None, style: FormatOption = Format.TABLE
+) -> None:
+    """Progress, pace, spend, agreement and the disagreements to settle."""
+    from dataclasses import asdict, astuple, fields
+
+    from campaign.formats.tables import format_json
+    from campaign.pipeline.status import TopicStatus, status_of
+    from campaign.report.status import status_report
+
+    live = read_track(config, track)
+    found = status_of(live)
+    show_notices(live.notices)
+    if style is Format.JSON:
+        sys.stdout.write(format_json(asdict(found)))
+    elif style is Format.CSV:
+        show_rows(style, [each.name for each in fields(TopicStatus)], map(astuple, found.topics), 2)
+    else:
+        show_blocks(status_report(found))

@@ -1,0 +1,105 @@
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from campaign import __version__
+from campaign.cli.console import labelled, progress_bars, show_blocks, show_rows
+from campaign.cli.options import LARGEST, Format, FormatOption, Jobs
+from campaign.core.problems import InputError, counted, listing, refusal
+from campaign.report.blocks import printable
+
+if TYPE_CHECKING:
+    from campaign.storage.replay import Finished, Replay
+
+
+def replay(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The output of `campaign run`.")],
+    timeline: Annotated[
+        bool, typer.Option("--timeline", help="Play the judgments back in order.")
+    ] = False,
+    at: Annotated[
+        int | None,
+        typer.Option(min=0, max=LARGEST, metavar="N", help="Stop the timeline after N judgments."),
+    ] = None,
+    steps: Annotated[
+        int, typer.Option(min=1, max=1000, metavar="N", help="The moments of the timeline.")
+    ] = 10,
+    config: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Where the config now lies, if DIR has moved without it."
+        ),
+    ] = None,
+    jobs: Jobs = None,
+    style: FormatOption = Format.TABLE,
+) -> None:
+    """Run a finished campaign again, and say whether the results are identical."""
+    from campaign.core.workers import Workers
+    from campaign.storage.replay import Finished
+
+    finished = Finished.read(folder, config)
+    if timeline or at is not None:
+        _play(finished, steps, at, jobs, style)
+        return
+    with progress_bars() as progress:
+        outcome = finished.replay(Workers(jobs, progress))
+    _show(outcome, style)
+    if not outcome.identical:
+        raise typer.Exit(1)
+
+
+def _show(outcome: "Replay", style: Format) -> None:
+    from campaign.formats.tables import format_json
+
+    if outcome.version != __version__:
+        labelled("notice", f"version {outcome.version} wrote the folder; this is {__version__}.")
+    if outcome.config_edited:
+        labelled("notice", "the config file is no longer as it was. The manifest's copy was used.")
+    if outcome.edited_outputs:
+        edited = listing(outcome.edited_outputs)
+        labelled("notice", f"edited or deleted since the run: {edited}. The manifest was used.")
+    if style is Format.JSON:
+        sys.stdout.write(format_json({"identical": outcome.identical, **vars(outcome)}))
+    elif style is Format.CSV:
+        inputs = [("input", *change) for change in outcome.changed_inputs.items()]
+        outputs = [("output", name, "differs") for name in outcome.different]
+        show_rows(style, ("role", "file", "state"), inputs + outputs, 3)
+    else:
+        for name, how in outcome.changed_inputs.items():
+            typer.echo(printable(f"The input {name} {how}."))
+        files = counted(outcome.outputs, "file")
+        if outcome.identical:
+            typer.echo(f"The results are identical: all {files} match, byte for byte.")
+        else:
+            typer.echo(printable(f"The results differ in {listing(outcome.different, 20)}."))
+
+
+def _play(
+    finished: "Finished", steps: int, at: int | None, jobs: int | None, style: Format
+) -> None:
+    from campaign.core.workers import Workers
+    from campaign.pipeline.inputs import TrackReader
+    from campaign.pipeline.timeline import timeline
+    from campaign.report.timeline import COLUMNS, timeline_report, timeline_rows
+
+    if finished.is_sweep:
+        remedy = "Run one of its cells as a campaign, and play that back."
+        raise refusal("sweep", "a sweep has no one timeline", remedy, str(finished.folder))
+    config = finished.config
+    readers = [TrackReader(config, index) for index in range(len(config.campaign.tracks))]
+    try:
+        with progress_bars() as progress:
+            played = [timeline(reader, Workers(jobs, progress), steps, at) for reader in readers]
+    except InputError as error:
+        raise finished.explained(error) from None
+    hashes = {path: sha for reader in readers for path, sha in reader.hashes.items()}
+    for name, how in finished.changed_inputs(hashes).items():
+        labelled(
+            "notice", f"the input {name} {how}. The timeline is of the inputs as they are now."
+        )
+    if style is Format.TABLE:
+        show_blocks([block for each in played for block in timeline_report(each)])
+    else:
+        show_rows(style, COLUMNS, [row for each in played for row in timeline_rows(each)], 1)

@@ -1,0 +1,192 @@
+"""Running a campaign again from its manifest, and comparing. Nothing is written."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from campaign.config.document import Document
+from campaign.config.loading import Config, config_of
+from campaign.core.problems import InputError, Problem, refusal
+from campaign.core.workers import Workers
+from campaign.formats.source import read_source
+from campaign.formats.tables import format_csv
+from campaign.pipeline.inputs import TrackReader
+from campaign.pipeline.track import judge_track
+from campaign.pipeline.whole import run_campaign
+from campaign.report.markdown import to_markdown
+from campaign.storage.export import exported_files
+from campaign.storage.files import output_files
+from campaign.storage.folder import FORMAT, MANIFEST
+
+_Files = Mapping[str, str | bytes]
+_SHAPE = {"version": str, "seed": int, "config_file": str, "config_sha256": str}
+_SHAPE_OF_MAPS = ("config", "inputs", "outputs")
+
+
+@dataclass(frozen=True)
+class Replay:
+    version: str
+    """That wrote the folder."""
+    outputs: int
+    different: list[str]
+    """The files that came out otherwise, or only on one side."""
+    changed_inputs: dict[str, str]
+    """By name: `changed`, `is missing` or `is new`."""
+    config_edited: bool
+    edited_outputs: list[str]
+    """The files in the folder that are no longer as they were written."""
+
+    @property
+    def identical(self) -> bool:
+        return not self.different
+
+
+@dataclass(frozen=True, eq=False)
+class Finished:
+    """An output folder, with the config that wrote it as that was then."""
+
+    folder: Path
+    manifest: dict[str, Any]
+    config: Config
+
+    @classmethod
+    def read(cls, folder: Path, config_file: Path | None = None) -> Self:
+        """`config_file` says where the inputs are, if the folder has moved away from them."""
+        manifest = _manifest(folder)
+        file = config_file or Path(os.path.normpath(folder.resolve() / manifest["config_file"]))
+        # The resolved config states what was chosen, and a report says who chose it.
+        data = manifest.get("config_as_written") or manifest["config"]
+        document = Document(
+            str(folder / MANIFEST), {**data, "name": manifest["config"].get("name")}
+        )
+        config = config_of(document, file, manifest["config_sha256"])
+        settings: dict[str, object] = {"seed": manifest["seed"]}
+        if sweep := config.campaign.sweep:
+            seeds = (manifest["config"].get("sweep") or {}).get("seeds", sweep.seeds)
+            settings["sweep"] = sweep.model_copy(update={"seeds": seeds})
+        campaign = config.campaign.model_copy(update=settings)
+        return cls(folder, manifest, replace(config, campaign=campaign))
+
+    @property
+    def is_sweep(self) -> bool:
+        return "sweep.csv" in self.manifest["outputs"]
+
+    def replay(self, workers: Workers) -> Replay:
+        try:
+            files, hashes = self._run(workers)
+        except InputError as error:
+            raise self.explained(error) from None
+        made = {name: _sha256(data) for name, data in files.items()}
+        outputs, present = self.manifest["outputs"], _file_sha256(self.config.file)
+        return Replay(
+            self.manifest["version"],
+            len(outputs),
+            [name for name in outputs | made if outputs.get(name) != made.get(name)],
+            self.changed_inputs(hashes),
+            present != self.config.sha256,
+            [name for name, sha in outputs.items() if _file_sha256(self.folder / name) != sha],
+        )
+
+    def changed_inputs(self, hashes: Mapping[Path, str] | None = None) -> dict[str, str]:
+        """`hashes` are of what a replay read. Without them, the listed files are looked at."""
+        then, start = self.manifest["inputs"], self.config.folder
+        if hashes is None:
+            hashes = {start / name: sha for name in then if (sha := _file_sha256(start / name))}
+        now = {Path(os.path.relpath(path, start)).as_posix(): sha for path, sha in hashes.items()}
+        # A file outside the project has another relative path once the project has moved.
+        gone, new = (
+            {a[name] for name in a.keys() - b.keys()} for a, b in ((then, now), (now, then))
+        )
+        changes = {}
+        for name, sha in (now | then).items():
+            if name in then and name in now:
+                if now[name] != sha:
+                    changes[name] = "changed"
+            elif sha not in gone & new:
+                changes[name] = "is new" if name in now else "is missing"
+        return changes
+
+    def explained(self, error: InputError) -> InputError:
+        """With the changed inputs in front, as they are the likely cause."""
+        remedies = {
+            "changed": "Restore it.",
+            "is missing": "Restore it, or say where the config now lies with `--config`.",
+        }
+        changes = (
+            Problem("changed-input", f"this input {how}", remedies[how], name)
+            for name, how in self.changed_inputs().items()
+        )
+        return InputError(*changes, *error.problems)
+
+    def _run(self, workers: Workers) -> tuple[_Files, dict[Path, str]]:
+        config = self.config
+        if self.is_sweep and config.campaign.sweep:
+            return _swept(config, workers)
+        if "campaign.yaml" in self.manifest["outputs"]:  # `generate` wrote it
+            readers = [TrackReader(config, at) for at in range(len(config.campaign.tracks))]
+            tracks = [judge_track(reader, workers) for reader in readers]
+            hashes = {path: sha for reader in readers for path, sha in reader.hashes.items()}
+            return exported_files(config, tracks, workers), hashes
+        result = run_campaign(config, workers)
+        return output_files(result), result.input_hashes
+
+
+class _NoShelf:
+    def get(self, key: str) -> None:
+        return None
+
+    def put(self, key: str, result: object) -> None:
+        pass
+
+
+def _swept(config: Config, workers: Workers) -> tuple[_Files, dict[Path, str]]:
+    from campaign.pipeline.sweep import run_sweep
+    from campaign.report.sweep import sweep_report
+
+    result = run_sweep(config, _NoShelf(), workers)
+    files = {
+        "sweep.csv": format_csv(result.header, result.rows),
+        "report.md": to_markdown(sweep_report(result)),
+    }
+    return files, result.input_hashes
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    remedy = "Name a folder that `campaign run` wrote."
+    if not (folder / MANIFEST).is_file():
+        raise refusal("no-file", f"there is no {MANIFEST} here", remedy, str(folder))
+    source = read_source(folder / MANIFEST)
+    try:
+        manifest = dict(json.loads(source.data))
+        if manifest["tool"] == "campaign" and manifest["format"] > FORMAT:
+            cause = (
+                f"the folder has format {manifest['format']}, newer than this version's {FORMAT}"
+            )
+            raise source.refusal("manifest", cause, "Upgrade campaign.")
+        shape = _SHAPE | dict.fromkeys(_SHAPE_OF_MAPS, dict)
+        if all(isinstance(manifest[key], kind) for key, kind in shape.items()) and isinstance(
+            manifest.get("config_as_written", {}), dict
+        ):
+            return manifest
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise source.refusal("manifest", "this is not a whole manifest of a campaign", remedy)
+
+
+def _sha256(data: str | bytes) -> str:
+    encoded = data.encode(errors="replace") if isinstance(data, str) else data
+    return hashlib.sha256(encoded).hexdigest()
+
+
+def _file_sha256(path: Path) -> str | None:
+    try:
+        if not path.is_file():  # a pipe or a device might never end
+            return None
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (OSError, ValueError):
+        return None
