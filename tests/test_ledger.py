@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 
 import pytest
@@ -134,6 +135,47 @@ def test_a_half_judged_ledger_says_how_far_it_is(cli, tmp_path):
     assert "18 of 36" in cli("judgments", "status", config).out
 
 
+def test_the_example_can_be_judged(cli, tmp_path):
+    config = shutil.copytree(ROOT / "examples" / "corpus", tmp_path / "c") / "people.yaml"
+    (config.parent / "judgments.db").unlink(missing_ok=True)
+    for name in ("first", "second"):
+        assert "sourdough" in cli("judge", config, "--assessor", name, stdin=b"1\n0\n" * 30).out
+    assert "Judging is complete" in cli("run", config).out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_a_real_terminal_takes_one_key_a_grade(tmp_path):
+    import pty
+
+    config, (keyboard, terminal) = make_campaign(tmp_path), pty.openpty()
+    command = [*COMMAND, "judge", config, *JUDGE]
+    steps = [("by you", "2"), ("by you", "h"), ("Enter: ", "1\n"), ("by you", "0"), ("by you", "q")]
+    with subprocess.Popen(command, cwd=ROOT, stdin=terminal, stdout=subprocess.PIPE) as process:
+        try:
+            for prompt, keys in steps:
+                shown = b""
+                while prompt.encode() not in b" ".join(shown.split(b"\n")).replace(b"  ", b" "):
+                    shown += (more := process.stdout.read1())
+                    assert more
+                deadline = time.monotonic() + 10
+                while len(keys) == 1 and time.monotonic() < deadline and _reads_lines(terminal):
+                    time.sleep(0.01)
+                os.write(keyboard, keys.encode())
+            assert process.wait(20) == 0
+        finally:
+            process.kill()
+            os.close(keyboard)
+            os.close(terminal)
+    assert [record[1:4] for record in records_of(config)] == [("d00", "first", g) for g in (2, 0)]
+
+
+def _reads_lines(terminal):
+    """A key that is typed before the program waits for one is discarded."""
+    import termios
+
+    return termios.tcgetattr(terminal)[3] & termios.ICANON
+
+
 def test_every_study_runs_on_a_ledger(cli, tmp_path):
     studies = ["depth", "reduction", "leave_out", "strategies", "bias", "groups", "unpooled"]
     config = make_campaign(tmp_path, studies=studies, pool={"depth": 5})
@@ -155,6 +197,7 @@ def test_a_missing_document_is_reported_before_judging(cli, tmp_path):
     config = make_campaign(tmp_path)
     (tmp_path / "docs.tsv").write_text("d00\ttext\n")
     assert "lacks 11 of 12 pooled documents: d01" in cli("judge", config, *JUDGE, code=1).err
+    assert "lacks 11" in cli("check", config, code=1).out
     assert not (tmp_path / "judgments.db").exists()
     cli("judge", config, *JUDGE, "--allow-missing", stdin=b"1\n?\n")
 

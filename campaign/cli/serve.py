@@ -52,7 +52,7 @@ def serve(
         listed = [
             name for name in [*read_secrets(live.path), *names] if name != ORGANISER
         ] or listed
-    spelt = {name.casefold(): name for name in reversed(listed)}
+    spelt = {name.casefold(): live.spelt(name) for name in reversed(listed)}
     names = [ORGANISER, *dict.fromkeys(spelt[name.casefold()] for name in listed)]
     for unknown in sorted(set(renew or []) - set(names)):
         raise refusal("assessor", f"{quoted(unknown)} has no link", suggestion(unknown, names))

@@ -45,7 +45,7 @@ class Sitting:
             key = next(iter(self._office.hand(self._name, first=again)), None)
             again, note = None, ""
             self._show(key)
-            while (command := self._command(key)).startswith("note"):
+            while (command := self._command(key)).split()[0] == "note":
                 note = command[4:].strip() or (self._typed("Note: ") if self._live else "")
             if command == "quit":
                 return
@@ -136,7 +136,7 @@ class Sitting:
         if chosen in map(str, range(1, len(records) + 1)):
             record = records[int(chosen) - 1]
             self._show(key := self._office.key(record.topic, record.docid))
-            if not (said := self._command(key)).startswith(_COMMANDS):
+            if (said := self._command(key)).split()[0] not in _COMMANDS:
                 self._save(key, said, record.note)
 
     def _show(self, key: Key | None) -> None:

@@ -96,7 +96,8 @@ class Dispatcher:
         passed = {*avoided, *(at for who, at in held if who == name)}
         holders = Counter(at for _, at in held)
         if self.adjudicates(name):
-            return next((at for at in self.disputes if at not in passed and not holders[at]), None)
+            free = (at for at in self.disputes if at not in passed and not holders[at])
+            return min(free, key=lambda at: (self.keys[at][0] != topic, at), default=None)
         for tried in self._topics(name, topic, holders):
             for at in self._second_opinions(name, tried):
                 if at not in passed and self.lacking(at) > holders[at]:

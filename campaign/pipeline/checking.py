@@ -30,9 +30,8 @@ def check_runs(intake: Intake, workers: Workers) -> Checked:
 def check_config(config: Config, workers: Workers) -> Checked:
     if config.campaign.sweep:
         sweep_cells(config)
-    tracks = [
-        _check_track(TrackReader(config, at), workers) for at in range(len(config.campaign.tracks))
-    ]
+    readers = [TrackReader(config, at) for at in range(len(config.campaign.tracks))]
+    tracks = [_with_documents(_check_track(each, workers), each, workers) for each in readers]
     return Checked(sum(t.files for t in tracks), [p for t in tracks for p in t.problems])
 
 
@@ -70,6 +69,20 @@ def _check_track(reader: TrackReader, workers: Workers) -> Checked:
     runs = _read(intake, workers)
     attempt(lambda: baselines.check_names(each.entrant.name for each in runs.all))
     return Checked(len(runs.all), reader.notices + runs.problems)
+
+
+def _with_documents(checked: Checked, reader: TrackReader, workers: Workers) -> Checked:
+    """People need the text of every pooled document, and only sound runs have a pool."""
+    track = reader.track
+    sound = all(problem.severity != "error" for problem in checked.problems)
+    if sound and track.judging.ledger and track.corpus:
+        from campaign.pipeline.live import LiveTrack
+
+        try:
+            LiveTrack.read(reader.config, track.name, workers).texts(workers)
+        except InputError as error:
+            return replace(checked, problems=[*checked.problems, *error.problems])
+    return checked
 
 
 def _read(intake: Intake, workers: Workers) -> Submissions[bool]:

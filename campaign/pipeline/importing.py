@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from campaign.core.problems import InputError, Problem, quoted, raise_errors
-from campaign.core.records import Kind, Origin, Record, timestamp
+from campaign.core.records import ORGANISER, Kind, Origin, Record, timestamp
 from campaign.core.topics import match_topics
 from campaign.formats.ledger import Ledger
 from campaign.formats.sheets import UNDO, Entry, parse_entries, read_grade, read_seconds, read_time
@@ -50,11 +50,15 @@ def import_judgments(
         added = []
         for line, record in lines:
             earlier = past[reader.subject(record)]
-            if not _is_known(record, earlier):
+            if record.origin == "model" and any(each.origin != "model" for each in earlier):
+                cause = f"a person has judged the pair as {quoted(record.assessor)}"
+                reader.note("import", line, cause, "Give the model a name of its own.", fatal=True)
+            elif not _is_known(record, earlier):
                 added.append(record._replace(time=record.time or timestamp()))
             elif not record.time and earlier[-1].grade != record.grade:
                 remedy = "The later answer stands. To restore this one, give the line a `time`."
                 reader.note("superseded", line, "this grade has been corrected since", remedy)
+        raise_errors(reader.problems())
         count = ledger.add(added)
     return Imported(count, len(lines) - count, [*problems, *reader.problems()])
 
@@ -77,6 +81,7 @@ class _Reader:
         self._track, self._file, self._name, self._model = track, source.name, name, model
         self._digest = hashlib.sha256(source.data).hexdigest()[:24]
         self._names: dict[str, str] = {}
+        self._expected = {*track.worklog.names, ORGANISER}
         self._found: dict[tuple[str, str], tuple[str, list[int], bool]] = {}
         # A spreadsheet drops the leading zeros of an id, and some qrels add them.
         self._numbered: dict[Key, list[str]] = defaultdict(list)
@@ -130,6 +135,9 @@ class _Reader:
         name, undo = self._assessor(entry), entry.grade.casefold() == UNDO and bool(entry.time)
         kind: Kind = "ruling" if track.dispatcher.adjudicates(name) else "opinion"
         origin: Origin = "model" if self._model or entry.origin == "model" else "import"
+        if origin == "import" and name not in self._expected and not track.settings.open_panel:
+            cause = f"the config lists no assessor {quoted(name)}"
+            self.note("unlisted", entry.line, cause, "The judgments count under that name.")
         return Record(
             track.worklog.topics[topic],
             self._document(topic, entry, pooled_only),

@@ -10,6 +10,7 @@ from campaign.config.document import Location
 from campaign.config.loading import Config
 from campaign.config.models import Track
 from campaign.core.choices import Compat
+from campaign.core.lazy import lazy
 from campaign.core.problems import InputError, Problem, counted, listing, notice, quoted
 from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
@@ -135,6 +136,7 @@ class TrackReader:
         self.notices += self.ledger.notices(str(path))
         return self.ledger.qrels(self.track)
 
+    @lazy
     def corpus_files(self) -> list[Path]:
         if not (files := self._matching(self.track.corpus, "corpus")):
             raise self.refusal("no document file is named", "Give `corpus: FILES`.", "corpus")
@@ -143,7 +145,7 @@ class TrackReader:
     def corpus(self, workers: Workers, *, indexed: bool = True) -> Corpus:
         """Its words are kept only for baselines, and only if they are to be `indexed`."""
         corpus = read_corpus(
-            self.corpus_files(),
+            self.corpus_files,
             by_position=self.track.numbering.documents == "position",
             keep_words=indexed and bool(self.track.runs.baselines),
             progress=workers.progress,

@@ -93,7 +93,7 @@ class LiveTrack:
         by_number: dict[str, list[str]] = {}
         for doc in filter(str.isdecimal, pooled):
             by_number.setdefault(unpadded(doc), []).append(doc)
-        files = list({path.resolve(): path for path in self.reader.corpus_files()}.values())
+        files = list({path.resolve(): path for path in self.reader.corpus_files}.values())
         texts: dict[str, str] = {}
         by_position, position = track.numbering.documents == "position", 0
         for done, path in enumerate(files, 1):
@@ -112,7 +112,7 @@ class LiveTrack:
             lacking = f"{len(missing):,} of {counted(len(pooled), 'pooled document')}"
             cause = f"the corpus lacks {lacking}: {listing(missing)}"
             if not allow_missing:
-                remedy = "Add them, or pass `--allow-missing` to go on without their text."
+                remedy = "Add them, or judge without their text by `--allow-missing`."
                 raise self.reader.refusal(cause, remedy, "corpus")
             self.notices.append(notice("absent-documents", cause, "Assessors see only their ids."))
         return texts

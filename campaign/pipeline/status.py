@@ -105,7 +105,7 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
         list(_assessors(track, labels, made)),
         [
             Dispute(log.topics[key[0]], key[1], grades_of(track, key))
-            for key in map(dispatcher.keys.__getitem__, dispatcher.disputes)
+            for key in map(dispatcher.keys.__getitem__, sorted(dispatcher.disputes))
         ],
     )
 

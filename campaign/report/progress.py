@@ -20,7 +20,7 @@ def progress_sentences(progress: LedgerProgress) -> Iterator[str]:
     if progress.disputes:
         yield (
             f"Assessors differ on {counted(progress.disputes, 'pair')} without a ruling, "
-            "where `panel.merge` decides."
+            "so the panel's merge rule decides."
         )
     if progress.model_labelled:
         yield (

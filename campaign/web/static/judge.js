@@ -77,6 +77,7 @@ function update() {
 
 function show(next) {
   card = next;
+  $("new-topic").hidden = ["", card.topic].includes($("topic").textContent);
   for (const id of ["topic", "title", "description", "narrative", "docid"]) {
     $(id).textContent = card[id];
   }
@@ -135,6 +136,7 @@ $("open-history").onclick = async () => {
   try {
     $("answers").replaceChildren(...(await post("history")).map(historyButton));
     $("history").showModal();
+    $("answers").firstElementChild?.focus();
   } catch (error) {
     complain(`No history: ${error.message}`);
   }
