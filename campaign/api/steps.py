@@ -8,7 +8,7 @@ from typing import Any
 
 from campaign.api.data import Data, load_qrels, load_runs, load_topics, paths_in, warn
 from campaign.api.whole import Result, run
-from campaign.config.loading import Config, Given, config_of
+from campaign.config.loading import Config, Given, config_in_hand
 from campaign.core.choices import Compat, Invalid
 from campaign.core.pool import Pool
 from campaign.core.problems import refusal
@@ -118,4 +118,4 @@ def in_hand(
         None if topics is None else load_topics(topics),
     )
     rest = {key: value for key, value in settings.items() if key != "topics"}
-    return config_of({**rest, **dict.fromkeys(labels, Given.MARK)}, given, seed)
+    return config_in_hand({**rest, **dict.fromkeys(labels, Given.MARK)}, given, seed)

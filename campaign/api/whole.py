@@ -12,12 +12,10 @@ from campaign.core.choices import Export
 from campaign.core.problems import quoted, refusal, suggestion
 from campaign.core.tabular import DataTable
 from campaign.core.workers import Progress, Workers
-from campaign.formats.tables import format_csv
 from campaign.pipeline.result import CampaignResult, TrackResult
 from campaign.pipeline.whole import run_campaign
 from campaign.report import sentences
 from campaign.report.layout import illustrated
-from campaign.report.markdown import to_markdown
 from campaign.report.page import to_html
 from campaign.storage.files import described, output_files, provenance
 from campaign.storage.folder import write_folder
@@ -89,20 +87,15 @@ def sweep(
 ) -> "SweepResult":
     """Run every cell of a config's `sweep` and write sweep.csv. Called again, it resumes."""
     from campaign.pipeline.sweep import run_sweep
-    from campaign.report.sweep import sweep_report
-    from campaign.storage.shelf import FolderShelf
+    from campaign.storage.shelf import FolderShelf, sweep_files
 
     settings, out = loaded(config).with_seed(seed), Path(folder)
     if settings.campaign.sweep is None:
         raise settings.document.refusal((), "the config has no `sweep`", "Add one, or call `run`.")
     shelf = FolderShelf(out)
     result = run_sweep(settings, shelf, Workers(jobs, progress), scheduler)
-    files = {
-        "sweep.csv": format_csv(result.header, result.rows),
-        "report.md": to_markdown(sweep_report(result)),
-    }
     manifest = described(settings, settings.campaign, result.input_hashes, out)
-    write_folder(out, files, manifest, result.input_hashes)
+    write_folder(out, sweep_files(result), manifest, result.input_hashes)
     shelf.clear()
     return result
 

@@ -74,12 +74,16 @@ def load_config(path: Path) -> Config:
     if not isinstance(document.data, dict):
         remedy = "A config has a `tracks:` list; `campaign init` writes one."
         raise source.refusal("config", "this is not a campaign config", remedy, 1)
-    return Config(
-        _validated({"name": path.stem, **document.data}, document), document, path, source.sha256
-    )
+    return config_of(document, path, source.sha256)
 
 
-def config_of(settings: Mapping[str, Any], given: Given, seed: int) -> Config:
+def config_of(document: Document, path: Path, sha256: str) -> Config:
+    assert isinstance(document.data, dict)
+    campaign = _validated({"name": path.stem, **document.data}, document)
+    return Config(campaign, document, path, sha256)
+
+
+def config_in_hand(settings: Mapping[str, Any], given: Given, seed: int) -> Config:
     """One track from keywords, each put in the part of the track that has it."""
     homes = {
         **dict.fromkeys(PoolSettings.model_fields, "pool"),

@@ -37,7 +37,7 @@ def method(track: TrackResult, seed: int) -> Iterator[str]:
             f"{a.name} ({a.preset or a.model})" for a in settings.judging.assessors
         )
         yield f"The judgments are simulated from the truth, by: {assessors}."
-    if not (tariff.times or tariff.seconds_per_word or getattr(settings.judging, "ledger", None)):
+    if not (tariff.times or tariff.seconds_per_word or settings.judging.ledger):
         yield (
             f"A judgment is taken to need {tariff.seconds_per_judgment:g} seconds, "
             f"and a working day to have {tariff.hours_per_day:g} hours."

@@ -1,15 +1,25 @@
-"""The finished cells of a sweep, kept beside its output folder until the sweep is whole."""
+"""A sweep on disk."""
 
 import hashlib
 import json
 from contextlib import suppress
 from pathlib import Path
 
-from campaign.pipeline.sweep import CellResult
+from campaign.formats.tables import format_csv
+from campaign.pipeline.sweep import CellResult, SweepResult
+from campaign.report.markdown import to_markdown
+from campaign.report.sweep import sweep_report
 from campaign.storage.folder import write_file
 
 
+def sweep_files(result: SweepResult) -> dict[str, str]:
+    table = format_csv(result.header, result.rows)
+    return {"sweep.csv": table, "report.md": to_markdown(sweep_report(result))}
+
+
 class FolderShelf:
+    """Keeps the finished cells beside the output folder until the sweep is whole."""
+
     def __init__(self, out: Path) -> None:
         target = out.resolve()
         self._folder = target.with_name(f".{target.name}.cells")

@@ -64,7 +64,7 @@ def track_tables(track: TrackResult) -> dict[str, Records]:
         "leave-out": (("run", "group", "measure", "full", "left_out"), left_out),
         "topic-costs": (("topic", *counts, "density", "hours", "days", "cost"), costs),
     }
-    if track.source != "recorded" and not _is_routine(track):
+    if track.progress or (track.source != "recorded" and not _is_routine(track)):
         tables["judgments"] = ("topic", "docid", "assessor", "grade", "seconds"), _judgments(track)
     if track.settings.studies.significance:
         tables["significance"] = _records(SignificanceRow, studies.significance)
@@ -106,6 +106,7 @@ def _is_routine(track: TrackResult) -> bool:
 def _judgments(track: TrackResult) -> Iterator[Sequence[Cell]]:
     made, table = track.judgments, track.qrels.pairs
     names = [assessor.name for assessor in track.settings.judging.assessors]
+    names = track.progress.assessors if track.progress else names
     return zip(
         map(table.topics.__getitem__, table.topic[made.pair].tolist()),
         table.docs.take(made.pair).tolist(),
