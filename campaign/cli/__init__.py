@@ -1,5 +1,6 @@
 """The command line. Each command imports its work when it runs, so that start-up stays quick."""
 
+import atexit
 import gc
 import os
 import sys
@@ -88,7 +89,9 @@ def _options(
 def main() -> None:
     # The work is already spread over threads, and idle BLAS threads would spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # collecting during the imports is wasted time
+    # Collecting garbage during the imports, and at exit, is wasted time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:

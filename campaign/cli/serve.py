@@ -5,7 +5,7 @@ import typer
 from campaign.cli.console import labelled
 from campaign.cli.live import AllowMissing, TrackOption, read_texts, read_track
 from campaign.cli.options import ConfigArgument
-from campaign.core.problems import quoted, refusal, suggestion
+from campaign.core.problems import missing_extra, quoted, refusal, suggestion
 from campaign.report.blocks import printable
 
 
@@ -33,17 +33,14 @@ def serve(
 ) -> None:
     """Judge in the browser. Prints a secret link for each assessor and for the organiser."""
     from contextlib import closing
-    from importlib.util import find_spec
-
-    if not (find_spec("fastapi") and find_spec("uvicorn")):
-        remedy = 'Install it with `pip install ".[web]"`.'
-        raise refusal("extra", "the judging pages need the `web` extra", remedy)
 
     from campaign.core.records import ORGANISER
     from campaign.formats.links import issue_secrets, read_secrets
     from campaign.pipeline.office import Office
-    from campaign.web.app import judging_app
-    from campaign.web.listening import Listener
+
+    with missing_extra("judging in the browser", "web"):
+        from campaign.web.app import judging_app
+        from campaign.web.listening import Listener
 
     live = read_track(config, track)
     texts, names = read_texts(live, allow_missing), list(map(live.assessor, assessor or []))
