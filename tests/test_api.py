@@ -70,6 +70,7 @@ def test_files_and_loaded_data_agree_with_the_command(cli, tiny):
     )
     assert campaign.evaluate(tiny / "qrels.txt", tiny / "runs", top=3)["map"] == expected
     assert campaign.evaluate(qrels.to_pandas(), runs, top=3)["map"] == expected
+    assert campaign.evaluate(qrels.to_dict(), runs.to_dict(), top=3)["map"] == expected
     assert len(campaign.pool(runs, 3)) == 18
     assert campaign.pool(runs, 1, runs_per_group=1).to_dict()["doc_id"][:3] == [
         "TIDE-1",
@@ -103,6 +104,12 @@ def test_a_study_in_memory_equals_its_config(tiny, tmp_path):
     ]
     assert result.findings()[0] in repr(result)
     assert "&lt;svg" in result._repr_html_()
+
+
+def test_a_study_can_repair_its_runs():
+    run = pd.DataFrame({"qid": "1", "docno": ["a", "b", "a"], "score": [1, 2, 3]})
+    result = campaign.study(run, recorded={"1": {"a": 1, "b": 0}}, invalid="repair")
+    assert result.track().scores["map"] == {"run": 1}
 
 
 def test_judging_under_a_budget():
@@ -149,6 +156,8 @@ def test_notices_become_warnings():
             "twice",
         ),
         (lambda: campaign.load_qrels(pd.DataFrame({"a": [1]})), "query_id, doc_id, relevance"),
+        (lambda: campaign.load_runs(RUNS, invalid="x"), "not a choice"),
+        (lambda: campaign.load_runs(RUNS, table="t.csv"), "describes files"),
         (lambda: campaign.load_qrels(5), "cannot be read"),
         (lambda: campaign.load_runs(RUNS, groups={"r9": "g"}), "no run is named"),
         (lambda: campaign.evaluate(QRELS, RUNS, "mapp"), "Did you mean `map`"),

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from helpers import SMALL, column, graded, ranked, table
@@ -103,3 +105,29 @@ def test_significance_at_each_level_agrees_with_scipy(run_track, tmp_path):
     assert int(row["lost"]) == np.sum((full != 0) & (shallow == 0))
     assert int(row["invented"]) == np.sum((full == 0) & (shallow != 0))
     assert int(row["reversed"]) == np.sum(full * shallow < 0)
+
+
+def test_no_extrapolation_from_a_pool_that_was_not_judged_whole(run_track):
+    assert run_track(runs=SMALL, studies=["bias"]).bias.extrapolation
+    assert run_track(runs=SMALL, pool={"budget": 20}, studies=["bias"]).bias.extrapolation is None
+
+
+def test_no_verdict_and_no_correction_without_evidence(run_track, tiny, tmp_path):
+    settings = {"runs": {"table": "tiny/runs.tsv"}, "judging": {"truth": "tiny/qrels.txt"}}
+    run_track(relevance={"threshold": 3}, studies=["leave_out"], **settings)
+    assert "given: no document is relevant" in (tmp_path / "out/report.md").read_text()
+    track = run_track(
+        pool={"depth": 3, "exclude_types": "automatic"}, studies=["unpooled"], **settings
+    )
+    assert np.isnan([run.corrected_map for run in track.unpooled]).all()
+
+
+def test_a_ledgers_labels_get_no_simulated_errors(cli, run_track, tiny):
+    judging = {"ledger": "labels.db", "assessors": [{"name": "first", "miss": 0.9}]}
+    settings = {"runs": "tiny/runs", "pool": {"depth": 3}, "judging": judging}
+    config = tiny.parent / "import.yaml"
+    config.write_text(json.dumps({"tracks": [settings]}))
+    cli("judgments", "import", config, "tiny/qrels.txt", "--assessor", "first")
+    track = run_track(studies={"strategies": {"budgets": [99], "trials": 1}}, **settings)
+    assert {row.relevant for row in track.studies.rows} == {9}
+    assert track.progress.judgments_in_pool == 18

@@ -65,6 +65,11 @@ def test_levels_that_the_labels_do_not_cover_support_no_finding():
     assert safe_depth([0.95, 1], covered=0) == ("no evidence", None, None)
 
 
+def test_rounding_is_no_evidence():
+    assert Estimate(-0.01, -0.02, -3e-17).sure_sign == 0
+    assert Estimate(-0.01, -0.02, -1e-4).sure_sign == -1
+
+
 def test_an_interval_holds_its_value():
     estimate = Estimate.of(0.97, np.linspace(0.8, 0.9, 1001), bound=1)
     assert (estimate.low, estimate.high) == (pytest.approx(0.9225), 1)

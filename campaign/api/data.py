@@ -4,9 +4,10 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from enum import StrEnum
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from campaign.core.choices import Compat, Invalid, Order
 from campaign.core.problems import InputNotice, Problem, quoted, raise_errors, refusal, suggestion
@@ -15,7 +16,7 @@ from campaign.core.runs import Entrant, Run, RunSet
 from campaign.core.topics import Topic, merged_topics
 from campaign.core.workers import Workers
 from campaign.formats.finding import find_files
-from campaign.formats.memory import columns_of, find_column, rows_of
+from campaign.formats.memory import columns_of, find_column, is_columns, rows_of
 from campaign.formats.qrels import GRADE_NAMES, checked_qrels, parse_qrels
 from campaign.formats.run_lines import RUN_NAMES, readable
 from campaign.formats.run_table import parse_run_table
@@ -25,6 +26,7 @@ from campaign.formats.submissions import Intake, excused, read_submissions
 from campaign.formats.topics import checked_topics, parse_topics
 from campaign.report.notices import digest
 
+Choice = TypeVar("Choice", bound=StrEnum)
 AnyPath: TypeAlias = str | PathLike[str]
 Data: TypeAlias = AnyPath | Mapping[Any, Any] | Iterable[Any]
 """A path, a pandas or polars frame, nested dicts, or records such as ir_datasets yields."""
@@ -49,7 +51,7 @@ def load_topics(source: Data) -> list[Topic]:
     if isinstance(source, str | PathLike):
         return parse_topics(read_source(Path(source)))
     data = source.queries_iter() if hasattr(source, "queries_iter") else source
-    if isinstance(data, Mapping):
+    if isinstance(data, Mapping) and not is_columns(data):
         data = [{"id": topic, "title": title} for topic, title in data.items()]
     if isinstance(data, list):
         data = [each.as_dict() if isinstance(each, Topic) else each for each in data]
@@ -76,12 +78,14 @@ def load_runs(
     A run is a path, `{topic: {document: score}}`, a frame or records.
     `groups` maps the runs' names to their groups.
     """
-    rules = RunRules(
-        Invalid(invalid), Order(order), bool(compat) and Compat(compat or "") is Compat.V9
-    )
+    single_precision = compat is not None and choice(Compat, compat) is Compat.V9
+    rules = RunRules(choice(Invalid, invalid), choice(Order, order), single_precision)
+    files = paths_in(source)
+    if table and files is None:
+        raise refusal("table", "a run table describes files", "For runs in memory, give `groups`.")
     if isinstance(source, RunSet):
         runs = source
-    elif (files := paths_in(source)) is not None:
+    elif files is not None:
         listed = parse_run_table(read_source(Path(table)), Path(table).parent) if table else None
         read = read_submissions(Intake(files, rules, listed), lambda run: run, Workers(jobs))
         runs = _run_set([(each.entrant, run) for each, run in read.accepted()])
@@ -107,13 +111,19 @@ def paths_in(source: object) -> list[Path] | None:
     return [path for item in items for path in find_files(fspath(item)) or [Path(item)]]
 
 
+def choice(kind: type[Choice], name: str) -> Choice:
+    if name not in list(kind):
+        raise refusal("setting", f"{quoted(name)} is not a choice", suggestion(str(name), kind))
+    return kind(name)
+
+
 def warn(notices: Iterable[Problem]) -> None:
     for line in digest(notices):
         warnings.warn(line, InputNotice, stacklevel=3)
 
 
 def _named(source: Any) -> Iterable[tuple[object, Any]]:
-    if isinstance(source, Mapping):
+    if isinstance(source, Mapping) and not is_columns(source):
         inner = (
             v
             for ranking in source.values()
@@ -124,25 +134,21 @@ def _named(source: Any) -> Iterable[tuple[object, Any]]:
         return [("run", source)] if is_one_run else source.items()
     columns = columns_of(source, "runs", "score")
     if not (tag := find_column(columns, RUN_NAMES["tag"])):
-        return [("run", _Table(columns))]
+        return [("run", columns)]
     rows = defaultdict(list)
     for at, name in enumerate(columns[tag]):
         rows[name].append(at)
     return (
-        (name, _Table({key: [values[at] for at in own] for key, values in columns.items()}))
+        (name, {key: [values[at] for at in own] for key, values in columns.items()})
         for name, own in rows.items()
     )
-
-
-class _Table(dict[str, Any]):
-    """Columns that are already apart."""
 
 
 def _run(name: str, data: Any, rules: RunRules) -> Run | None:
     if isinstance(data, str | PathLike):
         parsed = parse_run(read_source(Path(data)), rules)
     else:
-        columns = data if isinstance(data, _Table) else columns_of(data, name, "score")
+        columns = columns_of(data, name, "score")
         rows = rows_of(columns, name, {role: RUN_NAMES[role] for role in ("score", "rank")})
         parsed = checked_run(readable(rows, rules.order, []), rules)
     problems, usable = excused(parsed.problems, rules.invalid, has_lines=len(parsed.run.docs) > 0)

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from campaign.api.data import Data, load_qrels, load_runs, load_topics, paths_in, warn
+from campaign.api.data import Data, choice, load_qrels, load_runs, load_topics, paths_in, warn
 from campaign.api.whole import Result, run
 from campaign.config.loading import Config, Given, config_in_hand
 from campaign.core.choices import Compat, Invalid
@@ -56,9 +56,9 @@ def evaluate(
     except MeasureError as error:
         raise refusal("measure", str(error).rstrip(".")) from None
     conventions = Conventions(
-        threshold, gains_of(gains), Compat(compat) if compat else None, judged_only
+        threshold, gains_of(gains), choice(Compat, compat) if compat else None, judged_only
     )
-    options = EvalOptions(conventions, top=top, all_topics=True, invalid=Invalid(invalid))
+    options = EvalOptions(conventions, top=top, all_topics=True, invalid=choice(Invalid, invalid))
     if isinstance(qrels, str | PathLike) and (files := paths_in(runs)):
         evaluation = evaluate_files(Path(qrels), files, chosen, options, Workers(jobs))
         scores, notices = evaluation.scores, evaluation.notices
@@ -107,15 +107,18 @@ def in_hand(
     seed: int,
     settings: Settings,
 ) -> Config:
-    """A keyword may be a key of the track, or of its `pool`, `judging`, `relevance` or `runs`."""
+    """A keyword may be a key of the track, or of its `pool`, `judging` or `relevance`."""
     labels = {
         key: data for key, data in (("truth", truth), ("recorded", recorded)) if data is not None
     }
     topics = settings.get("topics")
+    reading = {key: settings[key] for key in ("invalid", "order", "compat") if key in settings}
     given = Given(
-        None if runs is None else load_runs(runs, compat=settings.get("compat")),
+        None if runs is None else load_runs(runs, **reading),
         next(map(load_qrels, labels.values()), None),
         None if topics is None else load_topics(topics),
     )
-    rest = {key: value for key, value in settings.items() if key != "topics"}
+    rest = {
+        key: value for key, value in settings.items() if key not in ("topics", "invalid", "order")
+    }
     return config_in_hand({**rest, **dict.fromkeys(labels, Given.MARK)}, given, seed)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from campaign.api.data import AnyPath
+from campaign.api.data import AnyPath, choice
 from campaign.config.loading import Config, load_config
 from campaign.core.choices import Export
 from campaign.core.problems import quoted, refusal, suggestion
@@ -49,7 +49,8 @@ class Result(CampaignResult):
 
     def save(self, folder: AnyPath, exports: Iterable[str] = ()) -> None:
         """`exports` adds charts as `svg` or `pdf`, and tables as `latex` or `markdown`."""
-        out, kinds = Path(folder), sorted(set(map(Export, exports)))
+        names = [exports] if isinstance(exports, str) else exports
+        out, kinds = Path(folder), sorted({choice(Export, name) for name in names})
         manifest = {**provenance(self, out), "exports": kinds}
         write_folder(
             out, output_files(self, kinds), manifest, [self.config.file, *self.input_hashes]

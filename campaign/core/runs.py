@@ -101,18 +101,15 @@ class RunSet(Tabular):
         return len(self.runs)
 
     def records(self) -> tuple[Sequence[str], Iterable[Row]]:
-        """A row for each run."""
+        """With ir_measures' columns, after the run's name."""
         rows = (
-            (
-                entrant.name,
-                entrant.group,
-                entrant.type,
-                int(np.count_nonzero(run.lengths)),
-                len(run.docs),
+            (name, self.topics[topic], doc, score)
+            for name, run in zip(self.names, self.runs, strict=True)
+            for topic, doc, score in zip(
+                run.topic.tolist(), run.docs.tolist(), run.scores.tolist(), strict=True
             )
-            for entrant, run in zip(self.entrants, self.runs, strict=True)
         )
-        return ("run", "group", "type", "topics", "documents"), rows
+        return ("run", "query_id", "doc_id", "score"), rows
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -13,10 +13,18 @@ from campaign.formats.nested_json import writable_ids
 Columns = dict[str, Sequence[Any]]
 
 
+def is_columns(data: Mapping[Any, Any]) -> bool:
+    """Whether a dict is a table, as `to_dict` gives: a list for each column."""
+    named = {plain_name(str(key)) for key in data} & set(TOPIC_NAMES)
+    return bool(named) and all(isinstance(values, list) for values in data.values())
+
+
 def columns_of(data: Any, name: str, nested_as: str) -> Columns:
     """From a pandas or polars frame, `{topic: {document: value}}`, or records with named fields."""
     if hasattr(data, "columns"):
         return {str(column): data[column].to_list() for column in data.columns}
+    if isinstance(data, Mapping) and is_columns(data):
+        return dict(data)
     if isinstance(data, Mapping) and all(isinstance(docs, Mapping) for docs in data.values()):
         return {
             "topic": [topic for topic, docs in data.items() for _ in docs],

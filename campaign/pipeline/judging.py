@@ -17,7 +17,7 @@ from campaign.core.qrels import UNJUDGED, UNPOOLED, Qrels
 from campaign.core.runs import RunSet
 from campaign.core.workers import Workers
 from campaign.judging.assessed import Assessed
-from campaign.judging.assessors import Ground, Panel, SimulatedJudge
+from campaign.judging.assessors import Assessor, Ground, Panel, SimulatedJudge
 from campaign.judging.cost import Meter
 from campaign.judging.dispatch import Dispatcher, Rules
 from campaign.judging.limits import Budget, StoppingRules
@@ -164,7 +164,10 @@ class TrackJudging:
         return Trace(judgments, assessed)
 
     def _judge(self, trial: int) -> SimulatedJudge:
-        return SimulatedJudge(self._ground, self.panel, self.desk.meter, self.seed, trial)
+        panel = self.panel
+        if self.recorded:  # real labels are replayed as they are, whatever models the config names
+            panel = Panel([Assessor("recorded")], np.zeros(len(self.labels.topics), np.int64))
+        return SimulatedJudge(self._ground, panel, self.desk.meter, self.seed, trial)
 
     @lazy
     def _ground(self) -> Ground:

@@ -13,6 +13,7 @@ class LedgerProgress:
     """The pairs of the pool with an answer."""
     outside_pool: int
     judgments: int
+    judgments_in_pool: int
     to_do: int
     """Judgments still to come, rulings aside. A stopping rule may leave fewer."""
     disputes: int
@@ -31,6 +32,7 @@ class LedgerProgress:
             judged,
             len(log.answers) - judged,
             sum(log.judgments),
+            sum(len(log.answers.get(key, ())) for key in dispatcher.keys),
             int(dispatcher.to_do().sum()),
             len(dispatcher.disputes),
             sum(answer.record.origin == "model" for answer in answers),
@@ -42,4 +44,4 @@ class LedgerProgress:
     @property
     def percent(self) -> int:
         """Rounded down, so that 100 means done."""
-        return 100 * self.judgments // max(self.judgments + self.to_do, 1)
+        return 100 * self.judgments_in_pool // max(self.judgments_in_pool + self.to_do, 1)

@@ -8,12 +8,15 @@ from campaign.pipeline.result import TrackResult
 from campaign.pooling.coverage import COVERED
 from campaign.report.phrases import price, with_interval
 from campaign.scoring.correlation import runs_above
+from campaign.scoring.names import parse_measures
 from campaign.studies.bias import Bias
 from campaign.studies.findings import TOLERATED_MEAN_LOSS, LeaveOutEffect
 from campaign.studies.unpooled import UnpooledRun
 
 # Below this, most labels came from runs or depths that the config does not pool.
 _ACCOUNTED = 0.5
+# These describe the judgments rather than a run, so a change neither penalises nor flatters.
+_DIAGNOSTIC = ("unj", "judged", "rbp_resid")
 
 
 def bias_findings(track: TrackResult) -> Iterator[str]:
@@ -31,7 +34,10 @@ def bias_findings(track: TrackResult) -> Iterator[str]:
 
 def _leave_out(track: TrackResult) -> Iterator[str]:
     if track.pool_labelled >= COVERED and _members(track) > 1:
-        yield from (_effect(effect, _unit(track)) for effect in track.findings.leave_out)
+        measures = parse_measures(track.scores.measures)
+        for measure, effect in zip(measures, track.findings.leave_out, strict=True):
+            if measure.definition.name not in _DIAGNOSTIC and measure.definition.total != "sum":
+                yield _effect(effect, _unit(track))
     yield reusability(track)[1]
 
 
@@ -46,8 +52,8 @@ def _members(track: TrackResult) -> int:
 def _effect(effect: LeaveOutEffect, by: str) -> str:
     change, worst = effect.change, effect.worst
     verb = "neither clearly penalises nor flatters"
-    if change.low > 0 or change.high < 0:
-        verb = "flatters" if change.low > 0 else "penalises"
+    if change.sure_sign:
+        verb = "flatters" if change.sure_sign > 0 else "penalises"
     sentence = (
         f"{effect.measure} {verb} a left-out {by}: its runs change by "
         f"{with_interval(change, 4, '+')} on average, or {effect.share_of_score:+.1%}; "
@@ -68,6 +74,7 @@ def reusability(track: TrackResult) -> tuple[str, str]:
     outside = track.source == "recorded" and track.pool_accounts_for < _ACCOUNTED
     obstacles = {
         "the labels do not cover the pool": track.pool_labelled < COVERED,
+        "no document is relevant": not track.effort.relevant,
         f"only one {by} is pooled": _members(track) < 2,
         "it rests on leaving out groups, not types": by == "type",
         "runs are left out singly, and sibling runs hide pooling bias": by == "run",
@@ -109,9 +116,9 @@ def _completeness(bias: Bias, *, covered: bool) -> Iterator[str]:
 def _unpooled(track: TrackResult, runs: list[UnpooledRun]) -> str:
     worst = min(runs, key=lambda run: run.judged)
     return (
-        f"The {counted(len(runs), 'unpooled run')} have {fmean(run.judged for run in runs):.0%} of "
-        f"their top ranks judged. {worst.run} has least, {worst.judged:.0%}; judging its holes to "
-        f"the pool's depth takes {price(track, worst.holes, worst.hours, worst.cost)}."
+        f"Over {counted(len(runs), 'unpooled run')}, {fmean(run.judged for run in runs):.0%} of "
+        f"the top ranks are judged. {worst.run} has least, {worst.judged:.0%}; judging its holes "
+        f"to the pool's depth takes {price(track, worst.holes, worst.hours, worst.cost)}."
     )
 
 

@@ -9,6 +9,11 @@ from campaign.report.blocks import Cards
 from campaign.report.phrases import money, with_interval
 from campaign.studies.findings import FEW_RUNS, FEW_TOPICS, SAFE_TAU
 
+_NO_SAFE_DEPTH = {
+    "not established": f"Only the deepest level tried keeps τ at {SAFE_TAU}.",
+    "not reached": f"τ is below {SAFE_TAU} at the deepest level tried.",
+    "no evidence": "The labels cover no depth that ranks the runs.",
+}
 _SETTINGS = {"depth": "shallow pools", "reduction": "random reduction"}
 
 
@@ -34,7 +39,7 @@ def _cards(track: TrackResult) -> Iterator[tuple[str, str, str]]:
                 f"{thin}τ {with_interval(safe.level.tau_fullest)}{doubt}",
             )
         else:
-            yield title, "Not established", f"{thin}No shallower pool keeps τ at {SAFE_TAU}."
+            yield title, "Not established", thin + _NO_SAFE_DEPTH[safe.verdict]
     if contests := [each for each in found.contests if each.study in _SETTINGS]:
         winners = {each.winner for each in contests} - {None}
         verdicts = (

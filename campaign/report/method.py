@@ -15,8 +15,7 @@ _STUDIES = {
         "nothing of pooling bias."
     ),
     "leave_out": (
-        "Leave-out deletes every judgment, relevant or not, that only the left-out runs brought. "
-        "A strategy with a budget is run again without them."
+        "Leave-out deletes every judgment, relevant or not, that only the left-out runs brought."
     ),
     "strategies": "Each strategy sees only the labels that it has paid for.",
 }
@@ -43,6 +42,8 @@ def method(track: TrackResult, seed: int) -> Iterator[str]:
             f"and a working day to have {tariff.hours_per_day:g} hours."
         )
     yield from (words for study, words in _STUDIES.items() if getattr(settings.studies, study))
+    if settings.studies.leave_out and track.source != "recorded" and not settings.pool.is_whole:
+        yield "Where the strategy judges only part of the pool, it is run again without them."
     yield (
         "τ is Kendall's τ-b between two rankings of the runs: 1 if they are the same, and 0.9 if "
         "one pair of runs in twenty is swapped. τ_AP weighs swaps near the top more. "

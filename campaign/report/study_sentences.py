@@ -73,7 +73,9 @@ def _safe_levels(track: TrackResult, study: str, measures: list[SafeLevel]) -> s
     def phrase(safe: SafeLevel) -> str:
         if safe.level is None:
             return f"{safe.measure} has no usable level"
-        if safe.verdict != "established":
+        if safe.verdict == "not established":
+            return f"{safe.measure} keeps τ at {SAFE_TAU} only at the fullest level tried"
+        if safe.verdict == "not reached":
             return f"{safe.measure} does not keep τ at {SAFE_TAU}"
         tau, level = with_interval(safe.level.tau_fullest), reach.format(safe.level.level)
         return f"{safe.measure} keeps τ at {SAFE_TAU} {level}, with {tau}"
@@ -96,6 +98,9 @@ def _contest(contest: Contest) -> str:
 def _best_strategies(track: TrackResult) -> str:
     measure = track.scores.measures[0]
     rows = [row for row in track.findings.strategies if row.measure == measure]
+    tried = [each for each in track.studies.levels_of("strategies", measure) if each.covered]
+    if not tried:
+        return "The labels do not cover the pool, so the strategies study supports no finding."
     phrases = []
     for tau in rows[0].budgets:
         reached = {row.strategy: budget for row in rows if (budget := row.budgets[tau])}
@@ -103,7 +108,7 @@ def _best_strategies(track: TrackResult) -> str:
             first = listing([name for name, budget in reached.items() if budget == least])
             phrases.append(f"{tau} from {least} judgments a topic, with {first}")
         else:
-            phrases.append(f"{tau} at no budget short of the whole pool")
+            phrases.append(f"{tau} at none of the partial budgets tried, up to {tried[-1].level}")
     return (
         f"Among the strategies, τ for {measure} against the final qrels holds {'; '.join(phrases)}."
     )

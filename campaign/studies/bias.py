@@ -7,7 +7,9 @@ import numpy as np
 
 from campaign.core.arrays import Floats, Ints, offsets_of, ratio
 from campaign.core.pool import Pool
+from campaign.core.qrels import UNJUDGED, UNPOOLED
 from campaign.core.runs import RunSet
+from campaign.pooling.coverage import COVERED
 from campaign.pooling.depth import intern_tops
 from campaign.studies.leave_out import Contributions
 
@@ -67,12 +69,14 @@ def bias(
     unseen = (1 - 1 / len(members)) * once * (once - 1) / (2 * twice + 2)
     deepest = min(contributions.depth, runs.longest)
     new_relevant = np.bincount(pool.best_rank[relevant], minlength=deepest + 1)[1:]
+    # Under a budget or a sample, the deeper ranks would seem to add nothing.
+    answered = np.isin(qrels.grade[pool.to_depth(deepest)], (UNJUDGED, UNPOOLED), invert=True)
     return Bias(
         sorted(groups, key=lambda group: -group.unique_relevant),
         _overlap(runs, contributions.depth),
         found,
         found + float(unseen.sum()),
-        extrapolate(new_relevant, depths),
+        extrapolate(new_relevant, depths) if answered.mean() >= COVERED else None,
     )
 
 

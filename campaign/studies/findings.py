@@ -53,7 +53,7 @@ class Contest:
 
     @property
     def winner(self) -> str | None:
-        return "bpref" if self.lead.low > 0 else "MAP" if self.lead.high < 0 else None
+        return {1: "bpref", -1: "MAP"}.get(self.lead.sure_sign)
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _safe_level(results: StudyResults, study: str, measure: str) -> SafeLevel:
         return SafeLevel(study, measure, "no evidence", None, None)
 
     def is_fullest(level: LevelSummary) -> bool:
-        if study != "depth":
+        if study not in ("depth", "groups"):
             return level.same_as_final
         return level.judgments >= COVERED * levels[-1].judgments  # all but the same pool
 

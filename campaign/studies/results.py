@@ -16,6 +16,11 @@ class Estimate:
     low: float
     high: float
 
+    @property
+    def sure_sign(self) -> int:
+        """1 or -1 if the interval lies to one side of 0 by more than rounding."""
+        return (self.low > 1e-12) - (self.high < -1e-12)
+
     @classmethod
     def of(cls, value: float, samples: Floats, bound: float = np.inf) -> "Estimate":
         """The samples' spread about their median, placed around the value and within ±`bound`.

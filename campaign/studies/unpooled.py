@@ -104,6 +104,8 @@ class UnpooledStudy:
             return [full[at] - without[at] for at in runs]
 
         members = list(self.contributions.members("run" if singly else "group").values())
+        if len(members) < 2:  # leaving out the only one would empty the qrels
+            return np.nan
         return float(np.concatenate(workers.map("Leaving out", losses, members)).mean())
 
 
