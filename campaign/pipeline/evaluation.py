@@ -10,7 +10,7 @@ import numpy as np
 from campaign.core.arrays import Floats, Mask
 from campaign.core.choices import Compat, Invalid, Order
 from campaign.core.matches import Matches
-from campaign.core.problems import Problem, counted, listing, notice, raise_errors
+from campaign.core.problems import Problem, counted, listing, notice, quoted, raise_errors
 from campaign.core.qrels import Qrels
 from campaign.core.runs import Run
 from campaign.core.scores import Scores
@@ -21,7 +21,7 @@ from campaign.formats.source import read_source
 from campaign.formats.submissions import Intake, read_submissions
 from campaign.scoring.counting import Lanes, lanes_for
 from campaign.scoring.curves import Curves
-from campaign.scoring.labels import Labels
+from campaign.scoring.labels import Labels, without_model
 from campaign.scoring.registry import Measure
 from campaign.scoring.scorer import Block, Conventions, collect
 
@@ -57,6 +57,8 @@ def evaluate_files(
     options: EvalOptions,
     workers: Workers,
 ) -> Evaluation:
+    if modelled := [measure.name for measure in measures if measure.definition.modelled]:
+        raise without_model(quoted(modelled[0]))
     qrels, notices = parse_qrels(read_source(qrels_file), options.grade_map)
     conventions, labels = options.conventions, Labels(qrels)
     lanes = {count: Lanes([labels], count) for count in (2, 4)}

@@ -29,6 +29,8 @@ class Candidates:
     score: Floats
     length: Ints
     """(topics, runs)."""
+    matches: Sequence[Matches]
+    """One a run, to its full length, by the numbers of the track's table."""
     threshold: int = 1
     seed: tuple[int, ...] = ()
     budgeted: bool = False
@@ -51,6 +53,7 @@ class Candidates:
             np.concatenate([top.rank for top in tops])[order].astype(np.int64),
             np.concatenate([each.top(depth).scores for each in runs])[order],
             np.array([np.diff(top.offsets) for top in tops]).T.copy(),
+            matches,
         )
 
     def __len__(self) -> int:

@@ -8,7 +8,9 @@ import numpy as np
 
 from campaign.core.arrays import Floats, Ints, offsets_of, position_in_segment, ratio
 from campaign.core.lazy import lazy
+from campaign.core.problems import InputError, refusal
 from campaign.core.qrels import Qrels
+from campaign.inference.model import Belief, RelevanceModel
 
 Value = TypeVar("Value")
 
@@ -32,11 +34,17 @@ class Gains:
         return 0 if dict(self.listed).get(0) else 1
 
 
+def without_model(name: str) -> InputError:
+    cause = f"{name} needs all the runs and their pool at once, which only a track has"
+    remedy = "List it in a config's `measures`, with `judging: {recorded: QRELS}`, and run that."
+    return refusal("measure", cause, remedy)
+
+
 class Labels:
     """Totals by topic, each worked out once. Arrays are (topics,) unless they say otherwise."""
 
-    def __init__(self, qrels: Qrels) -> None:
-        self.qrels = qrels
+    def __init__(self, qrels: Qrels, model: RelevanceModel | None = None) -> None:
+        self.qrels, self._model = qrels, model
         self.topic_count = len(qrels.topics)
         self._known: dict[Hashable, Any] = {}
 
@@ -84,6 +92,13 @@ class Labels:
             return topic[order], gain[order], position_in_segment(offsets) + 1
 
         return self.once(("ideal dcg", gains, cutoff, inferred), compute)
+
+    @lazy
+    def belief(self) -> Belief:
+        """The relevance model, fitted to this view's judgments alone."""
+        if self._model is None:
+            raise without_model("an expected measure")
+        return Belief(self._model, self.qrels)
 
     @lazy
     def stratum(self) -> Ints:

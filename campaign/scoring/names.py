@@ -52,6 +52,8 @@ def parse_measure(text: str) -> list[Measure]:
         raise MeasureError(f"{quoted(text)} is not a measure. {_advice(bare)}")
     if primes:
         found = [replace(m, name=f"{m.name}'", condensed=True, trec_name=None) for m in found]
+    if found[0].condensed and found[0].definition.modelled:
+        raise MeasureError(f"{quoted(text)} would delete the pairs that it estimates. Choose one.")
     return [replace(found[0], name=text)] if len(found) == 1 else found
 
 
@@ -62,7 +64,7 @@ def estimated_by(measure: Measure) -> Measure:
     (target,) = parse_measure(measure.definition.estimates)
     cutoff = measure.cutoff if "@" in measure.name or "cutoff" in measure.name else None
     arguments = {k: v for k, v in measure.arguments.items() if k == "gains"}
-    name = f"{target.name}@{cutoff}" if cutoff else target.name
+    name = target.definition.name + f"@{cutoff}" * bool(cutoff)
     return replace(
         target, name=name, cutoff=cutoff, threshold=measure.threshold, arguments=arguments
     )

@@ -34,6 +34,8 @@ class Definition:
     """Reads trec_eval's parameters, the `4` of `set_F.4`."""
     total: Total
     estimates: str | None
+    modelled: bool
+    """It needs the relevance model, and so all the runs and their pool."""
 
     @lazy
     def parameters(self) -> tuple[str, ...]:
@@ -58,6 +60,7 @@ def measure(
     dotted: Callable[[str], Mapping[str, object]] | None = None,
     total: Total = "mean",
     estimates: str | None = None,
+    modelled: bool = False,
 ) -> Callable[[Formula], Formula]:
     """Register a formula. Its docstring is its entry in the reference."""
 
@@ -67,7 +70,17 @@ def measure(
         DEFINITIONS[:] = [each for each in DEFINITIONS if each.name != name]
         DEFINITIONS.append(
             Definition(
-                formula, name, names, at, series, defaults, needs_at, dotted, total, estimates
+                formula,
+                name,
+                names,
+                at,
+                series,
+                defaults,
+                needs_at,
+                dotted,
+                total,
+                estimates,
+                modelled,
             )
         )
         return formula

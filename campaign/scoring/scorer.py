@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from campaign.core.arrays import Floats
+from campaign.core.arrays import Floats, Mask
 from campaign.core.choices import Compat
 from campaign.core.matches import Matches
 from campaign.core.pairs import Pairs
@@ -17,6 +17,7 @@ from campaign.core.runs import RunSet
 from campaign.core.scores import Scores
 from campaign.core.topics import match_topics
 from campaign.core.workers import SERIAL, Workers
+from campaign.inference.model import RelevanceModel
 from campaign.scoring.counting import Lanes, Tally, lanes_for
 from campaign.scoring.hits import Hits
 from campaign.scoring.labels import Gains, Labels
@@ -86,22 +87,31 @@ class Scorer:
     """How many views cost no more to count than one."""
     topics: tuple[str, ...]
     """Those of the table that are scored."""
+    model: RelevanceModel | None = None
 
     @classmethod
     def of(
-        cls, runs: RunSet, pairs: Pairs, conventions: Conventions, workers: Workers = SERIAL
+        cls,
+        runs: RunSet,
+        pairs: Pairs,
+        conventions: Conventions,
+        workers: Workers = SERIAL,
+        pool: Mask | None = None,
     ) -> Self:
+        """`pool` holds the pairs whose relevance the expected measures estimate."""
         matches = workers.map("Matching runs", lambda run: Matches.of(run, pairs), runs.runs)
         block_of = np.cumsum([len(each.pair) + each.length.size for each in matches]) // _BLOCK
         starts = [0, *(np.flatnonzero(np.diff(block_of)) + 1), len(matches)]
         blocks = [Block(Matches.concat(matches[start:stop])) for start, stop in pairwise(starts)]
-        return cls(runs, matches, blocks, conventions, lanes_for(runs.longest), runs.topics)
+        model = None if pool is None else RelevanceModel(pairs, matches, pool)
+        return cls(runs, matches, blocks, conventions, lanes_for(runs.longest), runs.topics, model)
 
     def by_topic(self, views: Sequence[Qrels], measures: Sequence[Measure]) -> Floats:
         """(views, measures, runs, topics)."""
         parts = []
         for start in range(0, len(views), self.lanes):
-            lanes = Lanes([Labels(view) for view in views[start : start + self.lanes]], self.lanes)
+            labels = [Labels(view, self.model) for view in views[start : start + self.lanes]]
+            lanes = Lanes(labels, self.lanes)
             by_block = [block.score(lanes, measures, self.conventions) for block in self.blocks]
             parts.append(np.concatenate(by_block, axis=2))
         values = np.concatenate(parts)

@@ -4,6 +4,6 @@ For a topic, R and N count the judged relevant and non-relevant documents. For a
 and r and n count the judged relevant and non-relevant documents above it.
 """
 
-from campaign.scoring.measures import graded, incomplete, ranked, sets
+from campaign.scoring.measures import expected, graded, incomplete, ranked, sets
 
-__all__ = ["graded", "incomplete", "ranked", "sets"]
+__all__ = ["expected", "graded", "incomplete", "ranked", "sets"]

@@ -1,0 +1,1 @@
+"""The relevance model: what the runs and the judgments so far say about unjudged pairs."""

@@ -1,0 +1,94 @@
+"""What the runs say about each candidate, as the columns of a regression. It holds no label."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from campaign.core.arrays import Floats, Ints
+from campaign.core.matches import Matches
+
+Singles = NDArray[np.float32]
+
+_LAST_RANK = 1000
+_HALF_WORTH_RANK = 10
+# A fit takes time by the cube of its columns, so more runs than this are compressed.
+_MOST_RUNS = 150
+
+# Prior standard deviations of the weights, in log odds. The consensus columns are nearly
+# collinear, and under a wider prior they extrapolate wildly from a shallow pilot.
+_INTERCEPT, _CONSENSUS, _RUN, _RUN_BY_CONSENSUS = 3.0, 0.5, 0.7, 0.5
+_TOPIC_INTERCEPT, _TOPIC_CONSENSUS, _TOPIC_RUN = 1.0, 0.2, 0.35
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    values: Singles
+    """(candidates, columns), topic after topic."""
+    offsets: Ints
+    """One segment a topic."""
+    spread: Floats
+    """(columns,): the prior spread of the weights that all topics share."""
+    topic_spread: Floats
+    """The same for a topic's own weights, which cover the first columns only."""
+
+    @classmethod
+    def of(cls, matches: Sequence[Matches], members: Ints, offsets: Ints) -> Self:
+        """`members` are the candidates' numbers in the table that the runs were matched with."""
+        rank = _ranks(matches, members)
+        height = np.maximum(1 - np.log(rank) / np.float32(np.log(_LAST_RANK + 1)), 0)
+        consensus = _consensus(rank, height)
+        dissent = _compressed(height - height.mean(axis=1, keepdims=True))
+        # A run that finds what nobody else finds is to be believed most where it stands alone.
+        by_consensus = dissent * consensus[:, 1:2]
+        columns = np.ones((len(rank), 1), np.float32), consensus, dissent, by_consensus
+        widths = [each.shape[1] for each in columns]
+        return cls(
+            np.hstack(columns),
+            offsets,
+            np.repeat([_INTERCEPT, _CONSENSUS, _RUN, _RUN_BY_CONSENSUS], widths),
+            np.repeat([_TOPIC_INTERCEPT, _TOPIC_CONSENSUS, _TOPIC_RUN], widths[:-1]),
+        )
+
+    @property
+    def support(self) -> Floats:
+        """(candidates,): how high the runs put each, on average."""
+        return self.values[:, 1].astype(np.float64)
+
+
+def among(matches: Matches, members: Ints) -> Matches:
+    """The matches of these pairs alone, renumbered by their place in `members`."""
+    place = np.full(max(members.max(initial=0), matches.pair.max(initial=0)) + 1, -1, np.int32)
+    place[members] = np.arange(len(members))
+    pair = place.take(matches.pair)
+    return Matches(pair, matches.rank, matches.offsets, matches.length).where(pair >= 0)
+
+
+def _ranks(matches: Sequence[Matches], members: Ints) -> Singles:
+    """(candidates, runs), infinite where a run lacks the candidate."""
+    rank = np.full((len(matches), len(members)), np.inf, np.float32)
+    for row, each in zip(rank, matches, strict=True):
+        own = among(each, members)
+        row[own.pair] = own.rank
+    return np.ascontiguousarray(rank.T)
+
+
+def _consensus(rank: Singles, height: Singles) -> Singles:
+    """Standardised summaries over the runs, from the view of all to that of the keenest."""
+    mean, rising = height.mean(axis=1), np.sort(height, axis=1)
+    near_top = (_HALF_WORTH_RANK / (_HALF_WORTH_RANK + rank)).mean(axis=1)
+    keenest = (rising[:, -runs:].mean(axis=1) for runs in (1, 3, max(rank.shape[1] // 8, 1)))
+    logs = np.log(mean + 0.02), np.log(near_top + 0.002)
+    columns = np.array([mean, *logs, np.isfinite(rank).mean(axis=1), *keenest], np.float64).T
+    standard: Floats = (columns - columns.mean(axis=0)) / (columns.std(axis=0) + 1e-6)
+    return standard.astype(np.float32)
+
+
+def _compressed(dissent: Singles) -> Singles:
+    """The directions in which the runs differ most. A rotation leaves the prior as it is."""
+    if dissent.shape[1] <= _MOST_RUNS:
+        return dissent
+    directions: Singles = np.linalg.eigh(dissent.T @ dissent)[1][:, -_MOST_RUNS:]
+    return dissent @ directions

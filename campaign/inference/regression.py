@@ -1,0 +1,146 @@
+"""Logistic regression with weights that all topics share, and shrunken ones for each topic.
+
+The Hessian has a block for each topic, tied together only by the shared weights. So a Newton step
+solves the topics one by one, and the same factors give Laplace's approximation of the posterior.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from campaign.core.arrays import Floats, Ints, Mask
+from campaign.inference.features import Features
+
+_MOST_STEPS = 30
+_SETTLED = 0.1
+"""Twice the gain in log posterior that a step promises, below which it is the last."""
+_CENTRING_STEPS = 3
+
+
+def sigmoid(logit: NDArray[Any]) -> NDArray[Any]:
+    chance: NDArray[Any] = 1 / (1 + np.exp(-np.clip(logit, -30, 30)))
+    return chance
+
+
+@dataclass(frozen=True, eq=False)
+class Curvature:
+    shared: Floats
+    """(columns, columns): the covariance of the shared weights."""
+    own: Floats
+    """(topics, own columns, own columns): that of a topic's weights, given the shared ones."""
+    coupling: Floats
+    """(topics, own columns, columns): how far a topic's weights fall as the shared ones rise."""
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    features: Features
+    shared: Floats
+    own: Floats
+    """(topics, own columns)."""
+    curvature: Curvature
+
+    def probability(self) -> Floats:
+        """(candidates,), under the likeliest weights."""
+        logits = [
+            values @ _joined(self.shared, own).astype(np.float32)
+            for values, own in zip(self._by_topic(), self.own, strict=True)
+        ]
+        return sigmoid(np.concatenate(logits).astype(np.float64))
+
+    def draw(self, count: int, random: "np.random.Generator") -> Mask:
+        """(count, candidates): labels, each row from its own draw of the weights."""
+        curvature, labels = self.curvature, []
+        shift = _normal(curvature.shared, count, random)
+        for topic, values in enumerate(self._by_topic()):
+            own = _normal(curvature.own[topic], count, random) - shift @ curvature.coupling[topic].T
+            likeliest = values @ _joined(self.shared, self.own[topic]).astype(np.float32)
+            logit = likeliest + _joined(shift, own).astype(np.float32) @ values.T
+            # Doubt about a small chance raises its mean, which over a long tail would add
+            # relevant documents from nowhere. So the draws keep the likeliest chance as their mean.
+            for _ in range(_CENTRING_STEPS):
+                mean = sigmoid(logit).mean(axis=0).clip(1e-12, 1 - 1e-6)
+                logit += likeliest - np.log(mean / (1 - mean))
+            labels.append(random.random(logit.shape, np.float32) < sigmoid(logit))
+        return np.hstack(labels)
+
+    def _by_topic(self) -> Iterator[NDArray[np.float32]]:
+        return (self.features.values[a:b] for a, b in pairwise(self.features.offsets))
+
+
+def fit(features: Features, judged: Ints, relevant: Mask) -> Posterior:
+    """`judged` lists candidates in ascending order, and `relevant` has their labels."""
+    sample = _Sample(features, judged, relevant)
+    shared = np.zeros(len(features.spread))
+    own = np.zeros((len(features.offsets) - 1, len(features.topic_spread)))
+    shared[0] = np.log((relevant.sum() + 1) / ((~relevant).sum() + 1))
+    for _ in range(_MOST_STEPS):
+        step, own_step, promise, curvature = sample.newton(shared, own)
+        # A whole step can overshoot where the labels are nearly separable.
+        size, before = 1.0, sample.loss(shared, own)
+        while size > 1e-4 and sample.loss(shared + size * step, own + size * own_step) > before:
+            size /= 2
+        shared, own = shared + size * step, own + size * own_step
+        if promise < _SETTLED:
+            break
+    return Posterior(features, shared, own, curvature)
+
+
+class _Sample:
+    """The judged candidates."""
+
+    def __init__(self, features: Features, judged: Ints, relevant: Mask) -> None:
+        cuts = np.searchsorted(judged, features.offsets[1:-1])
+        self._values = np.split(features.values[judged].astype(np.float64), cuts)
+        self._labels = np.split(relevant.astype(np.float64), cuts)
+        self._precision, self._own_precision = features.spread**-2, features.topic_spread**-2
+
+    def loss(self, shared: Floats, own: Floats) -> float:
+        """Minus the log posterior."""
+        total = (shared**2 @ self._precision + (own**2 @ self._own_precision).sum()) / 2
+        for values, labels, weights in zip(self._values, self._labels, own, strict=True):
+            logit = values @ _joined(shared, weights)
+            total += np.logaddexp(0, logit).sum() - labels @ logit
+        return float(total)
+
+    def newton(self, shared: Floats, own: Floats) -> tuple[Floats, Floats, float, Curvature]:
+        """The step for each kind of weight, twice the gain that it promises, and the curvature."""
+        topics, width = own.shape
+        hessian, slope = np.diag(self._precision), -shared * self._precision
+        cross, own_slope = np.empty((topics, width, len(shared))), -own * self._own_precision
+        for topic, (values, labels) in enumerate(zip(self._values, self._labels, strict=True)):
+            chance = sigmoid(values @ _joined(shared, own[topic]))
+            scaled = values * np.sqrt(chance * (1 - chance))[:, None]
+            block, pull = scaled.T @ scaled, (labels - chance) @ values
+            hessian += block
+            slope += pull
+            cross[topic] = block[:width]
+            own_slope[topic] += pull[:width]
+        within = _inverse(cross[:, :, :width] + np.diag(self._own_precision))
+        coupling = within @ cross
+        flat = coupling.reshape(-1, len(shared))
+        covariance = _inverse(hessian - cross.reshape(flat.shape).T @ flat)
+        step = covariance @ (slope - own_slope.ravel() @ flat)
+        own_step = (within @ own_slope[..., None])[..., 0] - coupling @ step
+        promise = float(slope @ step + (own_slope * own_step).sum())
+        return step, own_step, promise, Curvature(covariance, within, coupling)
+
+
+def _joined(shared: Floats, own: Floats) -> Floats:
+    weights = shared.copy()
+    weights[..., : own.shape[-1]] += own
+    return weights
+
+
+def _inverse(matrices: Floats) -> Floats:
+    return np.linalg.inv(matrices).astype(np.float64, copy=False)
+
+
+def _normal(covariance: Floats, count: int, random: "np.random.Generator") -> Floats:
+    root = np.linalg.cholesky((covariance + covariance.T) / 2)
+    drawn: Floats = random.standard_normal((count, len(root))) @ root.T
+    return drawn
