@@ -1,0 +1,111 @@
+import re
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from campaign.cli.console import progress_bars, show_blocks, show_notices, show_rows
+from campaign.cli.options import ConfigArgument, Format, FormatOption, Jobs, Seed
+from campaign.core.problems import InputError, counted, refusal
+from campaign.report.blocks import printable
+
+if TYPE_CHECKING:
+    from campaign.config.loading import Config
+    from campaign.pipeline.plan_result import Plan
+
+
+class Part(StrEnum):
+    DEPTHS = "depths"
+    CAPS = "caps"
+    TRADE_OFFS = "trade-offs"
+    TOPICS = "topics"
+
+
+def plan(
+    config: ConfigArgument,
+    depths: Annotated[
+        str | None, typer.Option(metavar="5,10,20", help="The pool depths to compare.")
+    ] = None,
+    budget: Annotated[
+        float | None, typer.Option(metavar="MONEY", help="For the whole pool, pilot included.")
+    ] = None,
+    hours: Annotated[float | None, typer.Option(metavar="H", help="The budget in hours.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE", help="Write the pool to judge next."),
+    ] = None,
+    track: Annotated[str | None, typer.Option(metavar="NAME", help="Plan only this one.")] = None,
+    seeds: Annotated[
+        int, typer.Option(min=2, max=1000, metavar="N", help="Campaigns for a synthetic track.")
+    ] = 10,
+    miss: Annotated[
+        float, typer.Option(metavar="P", help="An assessor's miss rate, for the trade-offs.")
+    ] = 0.2,
+    style: FormatOption = Format.TABLE,
+    table: Annotated[Part | None, typer.Option(help="Print this table alone.")] = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
+) -> None:
+    """Say what each pool depth will cost and buy, and recommend one."""
+    from campaign.config.loading import load_config
+    from campaign.core.workers import Workers
+    from campaign.formats.qrels import format_pool
+    from campaign.pipeline.plan_result import PlanOptions
+    from campaign.pipeline.planning import plan_campaign
+    from campaign.report.plan import plan_report
+    from campaign.storage.folder import write_file
+
+    try:
+        options = PlanOptions(_depths(depths), budget, hours, track, seeds, miss)
+    except InputError as error:
+        raise typer.BadParameter(error.problems[0].remedy) from None
+    loaded = load_config(config).with_seed(seed)
+    if output:
+        _check_output(output, loaded, track)
+    with progress_bars() as progress:
+        plans = plan_campaign(loaded, options, Workers(jobs, progress))
+    show_notices(notice for each in plans for notice in each.notices)
+    if style is Format.TABLE and table is None:
+        show_blocks(block for each in plans for block in plan_report(each))
+    else:
+        _show_records(plans, style, table or Part.DEPTHS)
+    if output and (pairs := plans[0].next_pool) is not None:
+        write_file(output, format_pool(pairs))
+        typer.echo(printable(f"Wrote {counted(len(pairs), 'pair')} to {output}"), err=True)
+
+
+def _depths(text: str | None) -> tuple[int, ...]:
+    items = [] if text is None else text.replace(" ", "").split(",")
+    if not all(re.fullmatch(r"[0-9]{1,18}", item) for item in items):
+        raise typer.BadParameter("write whole numbers, as in 5,10,20.", param_hint="--depths")
+    return tuple(map(int, items))
+
+
+def _check_output(output: Path, config: "Config", track: str | None) -> None:
+    """Refuses before the work, not after it."""
+    from campaign.formats.qrels import is_pool
+    from campaign.formats.source import read_source
+
+    tracks = [each for each in config.campaign.tracks if track in (None, each.name)]
+    if len(tracks) > 1:
+        raise refusal("output", "a pool is for one track", "Choose it with `--track`.")
+    if any(each.runs.synthetic for each in tracks):
+        raise refusal("output", "a synthetic track has no pool to judge", "Leave out `-o`.")
+    if output.is_file() and (output.samefile(config.file) or not is_pool(read_source(output))):
+        raise refusal("output", "the file exists and is not a pool", "Choose another.", str(output))
+
+
+def _show_records(plans: "list[Plan]", style: Format, table: Part) -> None:
+    from campaign.report.plan_rows import COLUMNS, plan_records
+    from campaign.report.plan_sentences import basis, recommendation, within_budget
+
+    records = [record for each in plans for record in plan_records(each, table)]
+    header = COLUMNS[table].split() + ["track"] * (len(plans) > 1)
+    if style is Format.JSON and records:
+        header = list(records[0])
+    show_rows(style, header, ([record[name] for name in header] for record in records), 1)
+    for each in plans:
+        budget = [within_budget(each, each.budget)] if each.budget else []
+        text = " ".join([f"{each.name}:", basis(each), *budget, recommendation(each)])
+        typer.echo(printable(text), err=True)

@@ -1,0 +1,73 @@
+"""A track's runs and whatever labels it has so far, which may be none."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from campaign.core.pairs import Pairs, regroup
+from campaign.core.problems import listing, notice
+from campaign.core.qrels import Qrels
+from campaign.core.runs import RunSet
+from campaign.core.strings import Strings
+from campaign.core.topics import match_topics, merged_topics, sorted_topics, unmatched_topics
+from campaign.core.workers import Workers
+from campaign.formats.submissions import read_submissions
+from campaign.pipeline.document_ids import respelt_runs
+from campaign.pipeline.inputs import TrackInputs, TrackReader
+
+_SOURCES = ("truth", "recorded", "ledger")
+
+
+def read_for_plan(reader: TrackReader, workers: Workers, *, need_words: bool) -> TrackInputs:
+    """A pilot need not touch every topic, so a plan takes its topics from the runs."""
+    track = reader.track
+    if track.runs.synthetic or track.judging.truth:
+        return reader.read(workers, need_words=need_words)
+    topics, need_words = reader.topics(), need_words and bool(track.corpus)
+    has_source = any(value for key, value in track.judging if key in _SOURCES)
+    # Without the topics, as here it is no fault for one to have no judgments yet.
+    labels = reader.labels([]) if has_source else None
+    corpus = reader.corpus(workers) if need_words or track.runs.baselines else None
+    if labels is not None and corpus is not None:
+        labels = reader.labels_on(corpus, labels)
+    runs = _submitted(reader, bool(labels and labels.numeric_ids), workers)
+    described = [topic.id for topic in topics]
+    ids = runs.topics or sorted_topics(described)
+    if described and (strays := unmatched_topics(ids, described)) and len(strays) < len(ids):
+        cause = f"the runs answer topics that the topic file lacks: {listing(strays)}"
+        reader.notices.append(notice("undescribed", cause, "They are not planned for."))
+        ids = tuple(unmatched_topics(ids, strays))
+    if ids and not (ids := tuple(unmatched_topics(ids, track.exclude_topics))):
+        raise reader.refusal("no topic is left", "Exclude fewer.", "exclude_topics")
+    runs = runs.for_topics(ids)
+    if corpus is not None and track.runs.baselines:
+        runs = reader.baselines().join(respelt_runs(runs, corpus), topics, corpus, workers)
+    words = corpus.lengths if corpus is not None and need_words else None
+    labels = _no_labels(ids) if labels is None else _on_topics(reader, labels, ids)
+    return TrackInputs(runs, labels, {}, reader.notices, reader.hashes, words)
+
+
+def _submitted(reader: TrackReader, numeric_ids: bool, workers: Workers) -> RunSet:
+    if not reader.track.runs.submitted:
+        return RunSet((), (), ())
+    intake = reader.intake(None)
+    intake = replace(intake, rules=replace(intake.rules, numeric_ids=numeric_ids))
+    submissions = read_submissions(intake, lambda run: run, workers)
+    accepted = submissions.accepted()
+    reader.notices += submissions.problems
+    topics = merged_topics(run.topics for _, run in accepted)
+    entrants = tuple(each.entrant for each, _ in accepted)
+    return RunSet(topics, entrants, tuple(run.for_topics(topics) for _, run in accepted))
+
+
+def _no_labels(topics: tuple[str, ...]) -> Qrels:
+    pairs = Pairs(topics, np.zeros(len(topics) + 1, np.int64), Strings.of([]))
+    return Qrels(pairs, np.zeros(0, np.int32))
+
+
+def _on_topics(reader: TrackReader, labels: Qrels, topics: tuple[str, ...]) -> Qrels:
+    if strays := unmatched_topics(labels.topics, topics):
+        cause = f"the judgments have topics that the plan lacks: {listing(strays)}"
+        reader.notices.append(notice("unknown-topics", cause, "They are ignored."))
+    rows, offsets = regroup(labels.pairs.offsets, match_topics(topics, labels.topics))
+    return Qrels(Pairs(topics, offsets, labels.pairs.docs.take(rows)), labels.grade[rows])
