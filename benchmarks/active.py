@@ -1,8 +1,9 @@
 """The judgments that `active` with expected-map needs, beside every other strategy with MAP.
 
 τ is against MAP on the whole pool, averaged over trials. A budget is the mean judgments a topic at
-which τ first reaches the target, interpolated between budgets 19% apart. Errors are those of the
-first trial for left-out groups, and otherwise means over trials, at the next budget up.
+which τ first reaches the target, interpolated between budgets 19% apart. A rival's errors are taken at
+that budget, and those of `active` at half of it, or for τ 0.99 at all of it. For left-out groups
+they are of one trial.
 """
 
 import argparse
@@ -17,7 +18,8 @@ from campaign.pooling.strategy import strategy
 from campaign.scoring.correlation import kendall_tau, max_drop, runs_above
 from campaign.scoring.names import parse_measures
 
-TARGETS = (0.9, 0.95, 0.99)
+TARGETS = {0.9: 0.5, 0.95: 0.5, 0.99: 1}
+"""For each τ, the share of the best rival's judgments that `active` is allowed."""
 
 
 class Contest:
@@ -39,42 +41,48 @@ class Contest:
         candidates = self.judging.candidates(pooled)
         return self.judging.judge(StrategySettings(name=name), candidates, trial, limit)
 
-    def curve(self, name):
-        """For each target: the budget, the next budget up, and each trial's scores there."""
-        for reach in (self.most / 2 if self.most > 1000 else self.budgets[-1], self.budgets[-1]):
-            traces = [self.trace(name, trial + 1, reach) for trial in range(self.trials)]
-            found, last = {}, (0, 0)
-            for budget in (each for each in self.budgets if each <= reach):
-                views = (trace.first(budget * self.topics).qrels for trace in traces)
-                scores = np.array([self.scores(name, view) for view in views])
-                tau = kendall_tau(runs_above(self.full), runs_above(scores)).mean()
-                for target in TARGETS:
-                    if tau >= target and target not in found:
-                        needed = np.interp(target, (last[1], tau), (last[0], budget))
-                        found[target] = needed, budget, scores
+    def traces(self, name, budget):
+        return [self.trace(name, trial + 1, budget) for trial in range(self.trials)]
+
+    def scores_at(self, name, traces, budget):
+        views = (trace.first(budget * self.topics).qrels for trace in traces)
+        return np.array([self.scores(name, view) for view in views])
+
+    def needed(self, name):
+        """For each target, the budget. Few strategies need the second, longer replay."""
+        for reach in (min(self.most, 500), self.budgets[-1]):
+            traces, found, last = self.traces(name, reach), {}, (0, 0)
+            for budget in (each for each in self.budgets if each <= np.ceil(reach)):
+                ranks = runs_above(self.scores_at(name, traces, budget))
+                tau = kendall_tau(runs_above(self.full), ranks).mean()
+                for target in (each for each in TARGETS if tau >= each):
+                    found.setdefault(target, np.interp(target, (last[1], tau), (last[0], budget)))
                 if len(found) == len(TARGETS):
                     return found
                 last = budget, tau
-        return {target: found.get(target, (np.inf, reach, scores)) for target in TARGETS}
+        return {target: found.get(target, np.inf) for target in TARGETS}
 
-    def errors(self, name, curve, groups):
-        """For each target: the largest drop, and the mean absolute error of two kinds of run."""
+    def errors(self, name, budgets, groups):
+        """For each budget: the largest drop, and the mean absolute error of two kinds of run."""
         entrants = self.judging.scorer.runs.entrants
         manual = [at for at, entrant in enumerate(entrants) if entrant.type == "manual"]
         members = list(contributions_of(self.judging).members("group").values())
         members.sort(key=lambda runs: self.full[runs].mean())
         chosen = np.unique(np.linspace(0, len(members) - 1, groups).round().astype(int))
-        left_out = {target: [] for target in curve}
-        for runs in (members[at] for at in chosen):
-            trace = self.trace(name, 1, max(budget for _, budget, _ in curve.values()), runs)
-            for target, (_, budget, _) in curve.items():
-                scores = self.scores(name, trace.first(budget * self.topics).qrels)
-                left_out[target] += list(abs(scores - self.full)[runs])
-        for target, (_, _, scores) in curve.items():
+        without = [(members[at], self.trace(name, 1, max(budgets), members[at])) for at in chosen]
+        traces = self.traces(name, max(budgets))
+        for budget in budgets:
+            scores = self.scores_at(name, traces, budget)
             drop = np.mean([max_drop(runs_above(self.full), own) for own in runs_above(scores)])
-            of_manual = f"{abs(scores - self.full)[:, manual].mean():.4f}" if manual else "–"
-            of_left_out = f"{np.mean(left_out[target]):.4f}" if groups else "–"
-            yield f"{drop:.1f}", of_left_out, of_manual
+            left_out = [
+                abs(self.scores_at(name, [trace], budget)[0] - self.full)[runs]
+                for runs, trace in without
+            ]
+            yield (
+                f"{drop:.1f}",
+                f"{np.concatenate(left_out).mean():.4f}" if left_out else "–",
+                f"{abs(scores - self.full)[:, manual].mean():.4f}" if manual else "–",
+            )
 
 
 def main() -> None:
@@ -90,17 +98,17 @@ def main() -> None:
     print("|---|--:|---|--:|--:|--:|--:|--:|")
     for campaign in given.campaigns:
         contest = Contest(campaign, given.seed, given.trials)
-        curves = {name: contest.curve(name) for name in ["active", *given.rivals]}
-        best = [min(given.rivals, key=lambda name: curves[name][tau][0]) for tau in TARGETS]
-        errors = {
-            name: list(contest.errors(name, curves[name], given.groups))
-            for name in {"active", *best}
-        }
-        for at, (target, rival) in enumerate(zip(TARGETS, best, strict=True)):
-            ours, theirs = curves["active"][target][0], curves[rival][target][0]
-            both = map(" / ".join, zip(errors["active"][at], errors[rival][at], strict=True))
+        needed = {name: contest.needed(name) for name in ["active", *given.rivals]}
+        best = {tau: min(given.rivals, key=lambda name: needed[name][tau]) for tau in TARGETS}
+        allowed = [needed[best[tau]][tau] * share for tau, share in TARGETS.items()]
+        for tau, errors in zip(
+            TARGETS, contest.errors("active", allowed, given.groups), strict=True
+        ):
+            ours, theirs = needed["active"][tau], needed[best[tau]][tau]
+            (rivals,) = contest.errors(best[tau], [theirs], given.groups)
+            both = map(" / ".join, zip(errors, rivals, strict=True))
             print(
-                f"| {campaign} | {target} | {rival} | {ours:.0f} / {theirs:.0f} "
+                f"| {campaign} | {tau} | {best[tau]} | {ours:.0f} / {theirs:.0f} "
                 f"| {ours / theirs:.2f} | {' | '.join(both)} |",
                 flush=True,
             )

@@ -43,8 +43,9 @@ class RelevanceModel:
 class Belief:
     """A judged pair keeps its grade, and an unjudged one outside the pool is not relevant."""
 
-    def __init__(self, model: RelevanceModel, qrels: Qrels) -> None:
-        self.model, self.qrels = model, qrels
+    def __init__(self, model: RelevanceModel, qrels: Qrels, *, pilot: bool = False) -> None:
+        """`pilot` is for forecasting the ranks below the judgments."""
+        self.model, self.qrels, self._pilot = model, qrels, pilot
         self.open = np.flatnonzero(model.pool & unlabelled(qrels))
         """The pairs whose grades are estimated."""
         self._rows = np.searchsorted(model.members, self.open)
@@ -99,7 +100,6 @@ class Belief:
     def _fit(self, lower: int, higher: int) -> Posterior:
         if (lower, higher) not in self._fits:
             judged = np.flatnonzero(self._grade >= lower)
-            self._fits[lower, higher] = fit(
-                self.model.features, judged, self._grade[judged] >= higher
-            )
+            found = fit(self.model.features, judged, self._grade[judged] >= higher)
+            self._fits[lower, higher] = found.extrapolated(self._rows) if self._pilot else found
         return self._fits[lower, higher]

@@ -5,20 +5,23 @@ solves the topics one by one, and the same factors give Laplace's approximation 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from campaign.core.arrays import Floats, Ints, Mask
-from campaign.inference.features import Features
+from campaign.inference.features import Features, Singles
 
 _MOST_STEPS = 30
 _SETTLED = 0.1
 """Twice the gain in log posterior that a step promises, below which it is the last."""
 _CENTRING_STEPS = 3
+_TRUST = 10
+"""The prior precision of the calibration, around no change."""
+_LEAST_STRETCH = 0.25
 
 
 def sigmoid(logit: NDArray[Any]) -> NDArray[Any]:
@@ -43,14 +46,27 @@ class Posterior:
     own: Floats
     """(topics, own columns)."""
     curvature: Curvature
+    calibration: tuple[float, float]
+    """The shift and the stretch that turn the weights' logit into the one that is believed."""
 
     def probability(self) -> Floats:
         """(candidates,), under the likeliest weights."""
-        logits = [
-            values @ _joined(self.shared, own).astype(np.float32)
-            for values, own in zip(self._by_topic(), self.own, strict=True)
-        ]
+        logits = [self._logit(topic, values) for topic, values in enumerate(self._by_topic())]
         return sigmoid(np.concatenate(logits).astype(np.float64))
+
+    def extrapolated(self, rows: Ints) -> Self:
+        """For candidates unlike any judged one, such as those below a pilot's depth.
+
+        Calibration still says which of them are likelier, but it finds too few relevant ones. So
+        their total is held at that of the plain weights.
+        """
+        plain = replace(self, calibration=(0, 1)).probability()[rows]
+        shift, stretch = 0.0, self.calibration[1]
+        logit = stretch * np.log(plain / (1 - plain))
+        for _ in range(_MOST_STEPS):
+            chance = sigmoid(shift + logit)
+            shift += float(np.clip((plain - chance).sum() / (chance @ (1 - chance)), -1, 1))
+        return replace(self, calibration=(shift, stretch))
 
     def draw(self, count: int, random: "np.random.Generator") -> Mask:
         """(count, candidates): labels, each row from its own draw of the weights."""
@@ -58,7 +74,7 @@ class Posterior:
         shift = _normal(curvature.shared, count, random)
         for topic, values in enumerate(self._by_topic()):
             own = _normal(curvature.own[topic], count, random) - shift @ curvature.coupling[topic].T
-            likeliest = values @ _joined(self.shared, self.own[topic]).astype(np.float32)
+            likeliest = self._logit(topic, values)
             logit = likeliest + _joined(shift, own).astype(np.float32) @ values.T
             # Doubt about a small chance raises its mean, which over a long tail would add
             # relevant documents from nowhere. So the draws keep the likeliest chance as their mean.
@@ -68,7 +84,11 @@ class Posterior:
             labels.append(random.random(logit.shape, np.float32) < sigmoid(logit))
         return np.hstack(labels)
 
-    def _by_topic(self) -> Iterator[NDArray[np.float32]]:
+    def _logit(self, topic: int, values: Singles) -> Singles:
+        shift, stretch = self.calibration
+        return shift + stretch * (values @ _joined(self.shared, self.own[topic]).astype(np.float32))
+
+    def _by_topic(self) -> Iterator[Singles]:
         return (self.features.values[a:b] for a, b in pairwise(self.features.offsets))
 
 
@@ -87,7 +107,23 @@ def fit(features: Features, judged: Ints, relevant: Mask) -> Posterior:
         shared, own = shared + size * step, own + size * own_step
         if promise < _SETTLED:
             break
-    return Posterior(features, shared, own, curvature)
+    held_out = np.concatenate(list(sample.held_out(shared, own, curvature)))
+    return Posterior(features, shared, own, curvature, _calibration(held_out, relevant))
+
+
+def _calibration(logit: Floats, relevant: Mask) -> tuple[float, float]:
+    """Platt's scaling, on logits that did not see their own label.
+
+    One prior cannot suit every campaign. Where the runs tell relevance sharply it leaves the model
+    too timid, and the small chances of a long tail add up to many relevant documents.
+    """
+    columns, change = np.array([np.ones(len(logit)), logit]).T, np.zeros(2)
+    for _ in range(_MOST_STEPS):
+        chance = sigmoid(logit + columns @ change)
+        hessian = (columns.T * (chance * (1 - chance))) @ columns + _TRUST * np.eye(2)
+        step = _inverse(hessian) @ ((relevant - chance) @ columns - _TRUST * change)
+        change += step / max(4 * np.abs(step).max(), 1)
+    return float(change[0]), max(1 + float(change[1]), _LEAST_STRETCH)
 
 
 class _Sample:
@@ -128,6 +164,18 @@ class _Sample:
         own_step = (within @ own_slope[..., None])[..., 0] - coupling @ step
         promise = float(slope @ step + (own_slope * own_step).sum())
         return step, own_step, promise, Curvature(covariance, within, coupling)
+
+    def held_out(self, shared: Floats, own: Floats, curvature: Curvature) -> Iterator[Floats]:
+        """For each topic, each logit as it would be without its own label, by one Newton step."""
+        for topic, (values, labels) in enumerate(zip(self._values, self._labels, strict=True)):
+            first = values[:, : own.shape[1]]
+            net = values - first @ curvature.coupling[topic]
+            variance = ((net @ curvature.shared) * net).sum(axis=1)
+            variance += ((first @ curvature.own[topic]) * first).sum(axis=1)
+            logit = values @ _joined(shared, own[topic])
+            chance = sigmoid(logit)
+            leverage = np.minimum(variance * chance * (1 - chance), 0.95)
+            yield logit - variance * (labels - chance) / (1 - leverage)
 
 
 def _joined(shared: Floats, own: Floats) -> Floats:

@@ -13,7 +13,7 @@ from campaign.core.pool import Pool
 from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
 from campaign.core.workers import Workers
-from campaign.inference.model import Belief, RelevanceModel, unlabelled
+from campaign.inference.model import Belief, unlabelled
 from campaign.pipeline.inputs import TrackInputs, TrackReader
 from campaign.pipeline.plan_inputs import read_for_plan
 from campaign.pipeline.plan_prices import Pricing
@@ -22,6 +22,7 @@ from campaign.pipeline.pool_choice import DEFAULT_DEPTH, PoolChoice, choose_pool
 from campaign.pipeline.staffing import Staff
 from campaign.pooling.coverage import COVERED
 from campaign.pooling.depth import depth_pool
+from campaign.studies.forecast import pilot_belief
 from campaign.studies.ladder import Ladder
 
 _USUAL_DEPTHS = (1, 2, 3, 5, 10, 20, 30, 50, 75, 100, 200, 500)
@@ -85,7 +86,7 @@ class Survey:
 
     @lazy
     def belief(self) -> Belief:
-        return Belief(RelevanceModel(self.pool.pairs, self._matches, self.deepest), self.labels)
+        return pilot_belief(self.pool, self._matches, self.depths[-1], self.labels)
 
     @lazy
     def ladder(self) -> Ladder:

@@ -63,7 +63,7 @@ def estimated_by(measure: Measure) -> Measure:
         return measure
     (target,) = parse_measure(measure.definition.estimates)
     cutoff = measure.cutoff if "@" in measure.name or "cutoff" in measure.name else None
-    arguments = {k: v for k, v in measure.arguments.items() if k == "gains"}
+    arguments = {k: v for k, v in measure.arguments.items() if k in target.definition.parameters}
     name = target.definition.name + f"@{cutoff}" * bool(cutoff)
     return replace(
         target, name=name, cutoff=cutoff, threshold=measure.threshold, arguments=arguments

@@ -7,9 +7,12 @@ from typing import Self
 import numpy as np
 
 from campaign.core.arrays import Floats, Mask
+from campaign.core.matches import Matches
+from campaign.core.pool import Pool
+from campaign.core.qrels import Qrels
 from campaign.core.randomness import generator
 from campaign.core.workers import Workers
-from campaign.inference.model import Belief
+from campaign.inference.model import Belief, RelevanceModel
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.studies.intervals import Interval
 from campaign.studies.ladder import Ladder, Rung
@@ -59,6 +62,10 @@ class Outcomes:
             relevant, tau, tau_bpref, loss = intervals
             forecasts.append(Forecast(relevant, tau, tau_bpref, loss, fullest))
         return forecasts
+
+
+def pilot_belief(pool: Pool, matches: Sequence[Matches], depth: int, pilot: Qrels) -> Belief:
+    return Belief(RelevanceModel(pool.pairs, matches, pool.to_depth(depth)), pilot, pilot=True)
 
 
 def labellings(belief: Belief, threshold: int, seed: int) -> Mask:
