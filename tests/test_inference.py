@@ -34,6 +34,10 @@ def sample():
     return features, relevant, np.hstack([values, *own]).astype(float), precision
 
 
+def plain(posterior):
+    return replace(posterior, stretch=1, shift=0 * posterior.shift)
+
+
 def test_the_fit_and_its_covariance_are_those_of_the_plain_regression(sample):
     features, relevant, design, precision = sample
     judged = np.arange(0, 160, 2)  # the last topic has no judgment
@@ -44,7 +48,7 @@ def test_the_fit_and_its_covariance_are_those_of_the_plain_regression(sample):
         weights += np.linalg.solve(
             hessian, (relevant[judged] - chance) @ rows - precision * weights
         )
-    found = replace(fit(features, judged, relevant[judged]), calibration=(0, 1))
+    found = plain(fit(features, judged, relevant[judged]))
     assert found.probability() == pytest.approx(sigmoid(design @ weights), abs=0.005)
     assert found.curvature.shared == pytest.approx(np.linalg.inv(hessian)[:4, :4], abs=0.01)
 
@@ -60,9 +64,12 @@ def test_draws_keep_each_chance_and_vary_together(sample):
 def test_calibration_sharpens_a_model_whose_prior_is_too_tight(sample):
     features = replace(sample[0], spread=np.full(4, 0.1), topic_spread=np.full(2, 0.01))
     found, rows = fit(features, np.arange(200), features.values[:200, 1] > 0), np.arange(200, 240)
-    assert found.calibration[1] > 2
-    plain, below = replace(found, calibration=(0, 1)), found.extrapolated(rows)
-    assert below.probability()[rows].sum() == pytest.approx(plain.probability()[rows].sum())
+    assert found.stretch > 2
+    totals = [
+        np.bincount(rows % 3, each.probability()[rows])
+        for each in (plain(found), found.extrapolated(rows, rows % 3))
+    ]
+    assert totals[0] == pytest.approx(totals[1], rel=1e-4)
 
 
 def plain_ap(ranking, chance):
@@ -147,9 +154,9 @@ def test_with_the_whole_pool_judged_an_estimate_is_the_measure(run_track, releva
 
 
 def test_active_with_expected_map_beats_a_bandit_with_map(run_track):
-    field = {"synthetic": {"topics": 15, "groups": 12, "runs": 24, "length": 100, "relevant": 30}}
-    study = {"strategies": {"names": ["active", "max-mean"], "budgets": [15], "trials": 2}}
-    track = run_track(runs=field, pool={"depth": 40}, measures=["map", EXPECTED[0]], studies=study)
+    field = {"synthetic": {"topics": 20, "groups": 12, "runs": 30, "length": 200}}
+    study = {"strategies": {"names": ["active", "max-mean"], "budgets": [30], "trials": 1}}
+    track = run_track(runs=field, pool={"depth": 80}, measures=["map", EXPECTED[0]], studies=study)
     tau = {(level.strategy, level.measure): level.tau for level in track.studies.levels}
     assert tau["active", "expected-map"] > tau["max-mean", "map"] + 0.03
 

@@ -20,7 +20,9 @@ _MOST_RUNS = 150
 # Prior standard deviations of the weights, in log odds. The consensus columns are nearly
 # collinear, and under a wider prior they extrapolate wildly from a shallow pilot.
 _INTERCEPT, _CONSENSUS, _RUN, _RUN_BY_CONSENSUS = 3.0, 0.5, 0.7, 0.5
-_TOPIC_INTERCEPT, _TOPIC_CONSENSUS, _TOPIC_RUN = 1.0, 0.2, 0.35
+_TOPIC_INTERCEPT, _TOPIC_CONSENSUS = 1.0, 0.2
+# For a topic's own trust in all the runs together, so that each of a few runs counts for more.
+_TOPIC_RUNS, _MOST_FOR_A_RUN = 4.0, 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +47,12 @@ class Features:
         by_consensus = dissent * consensus[:, 1:2]
         columns = np.ones((len(rank), 1), np.float32), consensus, dissent, by_consensus
         widths = [each.shape[1] for each in columns]
+        topic_run = min(_TOPIC_RUNS / len(matches) ** 0.5, _MOST_FOR_A_RUN)
         return cls(
             np.hstack(columns),
             offsets,
             np.repeat([_INTERCEPT, _CONSENSUS, _RUN, _RUN_BY_CONSENSUS], widths),
-            np.repeat([_TOPIC_INTERCEPT, _TOPIC_CONSENSUS, _TOPIC_RUN], widths[:-1]),
+            np.repeat([_TOPIC_INTERCEPT, _TOPIC_CONSENSUS, topic_run], widths[:-1]),
         )
 
     @property

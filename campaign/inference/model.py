@@ -43,9 +43,9 @@ class RelevanceModel:
 class Belief:
     """A judged pair keeps its grade, and an unjudged one outside the pool is not relevant."""
 
-    def __init__(self, model: RelevanceModel, qrels: Qrels, *, pilot: bool = False) -> None:
-        """`pilot` is for forecasting the ranks below the judgments."""
-        self.model, self.qrels, self._pilot = model, qrels, pilot
+    def __init__(self, model: RelevanceModel, qrels: Qrels, best_rank: Ints | None = None) -> None:
+        """Each pair's `best_rank` is given to forecast the depths below a pilot."""
+        self.model, self.qrels, self._best_rank = model, qrels, best_rank
         self.open = np.flatnonzero(model.pool & unlabelled(qrels))
         """The pairs whose grades are estimated."""
         self._rows = np.searchsorted(model.members, self.open)
@@ -101,5 +101,7 @@ class Belief:
         if (lower, higher) not in self._fits:
             judged = np.flatnonzero(self._grade >= lower)
             found = fit(self.model.features, judged, self._grade[judged] >= higher)
-            self._fits[lower, higher] = found.extrapolated(self._rows) if self._pilot else found
+            if self._best_rank is not None:
+                found = found.extrapolated(self._rows, self._best_rank[self.open])
+            self._fits[lower, higher] = found
         return self._fits[lower, higher]

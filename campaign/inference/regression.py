@@ -18,7 +18,12 @@ from campaign.inference.features import Features, Singles
 _MOST_STEPS = 30
 _SETTLED = 0.1
 """Twice the gain in log posterior that a step promises, below which it is the last."""
-_CENTRING_STEPS = 3
+_CENTRING_STEPS = 5
+# The posterior takes the model's form as given. These two allow for its being wrong.
+_DRIFT = 0.15
+"""In log odds, for all candidates at once. It grows with the stretch that the model needed."""
+_WIDENING = 1.3
+"""Of the weights' spread."""
 _TRUST = 10
 """The prior precision of the calibration, around no change."""
 _LEAST_STRETCH = 0.25
@@ -46,36 +51,44 @@ class Posterior:
     own: Floats
     """(topics, own columns)."""
     curvature: Curvature
-    calibration: tuple[float, float]
-    """The shift and the stretch that turn the weights' logit into the one that is believed."""
+    stretch: float
+    shift: Floats
+    """(candidates,). The logit that is believed is the weights' own, stretched and shifted."""
 
     def probability(self) -> Floats:
         """(candidates,), under the likeliest weights."""
         logits = [self._logit(topic, values) for topic, values in enumerate(self._by_topic())]
         return sigmoid(np.concatenate(logits).astype(np.float64))
 
-    def extrapolated(self, rows: Ints) -> Self:
+    def extrapolated(self, rows: Ints, band: Ints) -> Self:
         """For candidates unlike any judged one, such as those below a pilot's depth.
 
         Calibration still says which of them are likelier, but it finds too few relevant ones. So
-        their total is held at that of the plain weights.
+        the total of each `band` of these `rows` is held at that of the plain weights.
         """
-        plain = replace(self, calibration=(0, 1)).probability()[rows]
-        shift, stretch = 0.0, self.calibration[1]
-        logit = stretch * np.log(plain / (1 - plain))
+        plain = replace(self, shift=np.zeros(len(self.shift)), stretch=1).probability()[rows]
+        logit, band = self.stretch * np.log(plain / (1 - plain)), np.unique_inverse(band)[1]
+        by_band, shift = np.zeros(band.max() + 1), self.shift.copy()
         for _ in range(_MOST_STEPS):
-            chance = sigmoid(shift + logit)
-            shift += float(np.clip((plain - chance).sum() / (chance @ (1 - chance)), -1, 1))
-        return replace(self, calibration=(shift, stretch))
+            chance = sigmoid(by_band[band] + logit)
+            lacking, slope = (np.bincount(band, v) for v in (plain - chance, chance * (1 - chance)))
+            by_band += np.clip(lacking / slope, -1, 1)
+        shift[rows] = by_band[band]
+        return replace(self, shift=shift)
 
     def draw(self, count: int, random: "np.random.Generator") -> Mask:
         """(count, candidates): labels, each row from its own draw of the weights."""
         curvature, labels = self.curvature, []
-        shift = _normal(curvature.shared, count, random)
+        shared = _normal(curvature.shared, count, random)
+        drift = np.float32(_DRIFT * max(self.stretch, 1) ** 2) * random.standard_normal(
+            (count, 1), np.float32
+        )
         for topic, values in enumerate(self._by_topic()):
-            own = _normal(curvature.own[topic], count, random) - shift @ curvature.coupling[topic].T
+            own = _normal(curvature.own[topic], count, random)
+            own -= shared @ curvature.coupling[topic].T
+            change = (_WIDENING * self.stretch * _joined(shared, own)).astype(np.float32)
             likeliest = self._logit(topic, values)
-            logit = likeliest + _joined(shift, own).astype(np.float32) @ values.T
+            logit = likeliest + change @ values.T + drift
             # Doubt about a small chance raises its mean, which over a long tail would add
             # relevant documents from nowhere. So the draws keep the likeliest chance as their mean.
             for _ in range(_CENTRING_STEPS):
@@ -85,8 +98,9 @@ class Posterior:
         return np.hstack(labels)
 
     def _logit(self, topic: int, values: Singles) -> Singles:
-        shift, stretch = self.calibration
-        return shift + stretch * (values @ _joined(self.shared, self.own[topic]).astype(np.float32))
+        start, stop = self.features.offsets[topic : topic + 2]
+        weights = self.stretch * _joined(self.shared, self.own[topic])
+        return self.shift[start:stop].astype(np.float32) + values @ weights.astype(np.float32)
 
     def _by_topic(self) -> Iterator[Singles]:
         return (self.features.values[a:b] for a, b in pairwise(self.features.offsets))
@@ -108,7 +122,10 @@ def fit(features: Features, judged: Ints, relevant: Mask) -> Posterior:
         if promise < _SETTLED:
             break
     held_out = np.concatenate(list(sample.held_out(shared, own, curvature)))
-    return Posterior(features, shared, own, curvature, _calibration(held_out, relevant))
+    shift, stretch = _calibration(held_out, relevant)
+    return Posterior(
+        features, shared, own, curvature, stretch, np.full(len(features.values), shift)
+    )
 
 
 def _calibration(logit: Floats, relevant: Mask) -> tuple[float, float]:

@@ -65,7 +65,7 @@ class Outcomes:
 
 
 def pilot_belief(pool: Pool, matches: Sequence[Matches], depth: int, pilot: Qrels) -> Belief:
-    return Belief(RelevanceModel(pool.pairs, matches, pool.to_depth(depth)), pilot, pilot=True)
+    return Belief(RelevanceModel(pool.pairs, matches, pool.to_depth(depth)), pilot, pool.best_rank)
 
 
 def labellings(belief: Belief, threshold: int, seed: int) -> Mask:
