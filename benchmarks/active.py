@@ -1,8 +1,8 @@
 """The judgments that `active` with expected-map needs, beside every other strategy with MAP.
 
 τ is against MAP on the whole pool, averaged over trials. A budget is the mean judgments a topic at
-which τ first reaches the target, interpolated between budgets 19% apart. A rival's errors are taken at
-that budget, and those of `active` at half of it, or for τ 0.99 at all of it. For left-out groups
+which τ first reaches the target, interpolated between budgets 19% apart. A rival's errors are taken
+at that budget, and those of `active` at half of it, or for τ 0.99 at all of it. For left-out groups
 they are of one trial.
 """
 

@@ -190,6 +190,19 @@ def test_a_pilot_that_teaches_nothing(cli, three_runs, write, labels, message):
     assert "Judge a pilot" in outcome.out
 
 
+def test_a_record_with_nothing_judged_yet_is_no_fault(cli, three_runs, write):
+    write("pilot", graded("a=-1"))
+    assert "Judge a pilot" in cli("plan", three_runs(recorded="pilot")).out
+
+
+def test_one_run_has_no_tau(cli, config, write):
+    write("run", ranked("a b c d"))
+    write("pilot", graded("a=1 b=0"))
+    path = config(runs="run", judging={"recorded": "pilot"})
+    assert {row["tau"] for row in cli("plan", path, "--format", "csv").rows} == {""}
+    assert "not established" in " ".join(cli("plan", path).out.split())
+
+
 def test_several_tracks_are_told_apart(cli, three_runs, write, tmp_path):
     (track,) = json.loads(three_runs().read_text())["tracks"]
     write("two.yaml", json.dumps({"tracks": [track | {"name": name} for name in "ab"]}))

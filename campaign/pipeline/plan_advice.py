@@ -1,5 +1,6 @@
 """What a plan advises: one depth, and other ways to spend the same budget."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
@@ -23,12 +24,8 @@ def recommend(
 
     def advise(reason: Advice, depth: int) -> Recommendation:
         listed = (row for row in rows if row.depth == depth)
-        return Recommendation(reason, next(listed, None) or row_at(depth))
-
-    def is_safe(row: DepthRow) -> bool:
-        return row.forecast is not None and (
-            row.forecast.tau_fullest.low >= SAFE_TAU
-            and (not grouped or row.forecast.left_out_loss.value <= TOLERATED_MEAN_LOSS)
+        return Recommendation(
+            reason, next(listed, None) or row_at(depth), _safe_from(rows, math.inf)
         )
 
     if not aim:
@@ -40,10 +37,9 @@ def recommend(
         while depth < aim and not row_at(depth).unjudged:  # an earlier pilot taught nothing
             depth += 1
         return advise("pilot", depth)
-    for safe in list(takewhile(is_safe, reversed(rows)))[-1:]:
-        # A pool that is all but the deepest agrees with it, whatever either is worth.
-        if safe.depth <= aim and safe.cost.judgments < COVERED * rows[-1].cost.judgments:
-            return advise("enough", safe.depth)
+    safe = _safe_from(rows, TOLERATED_MEAN_LOSS if grouped else math.inf)
+    if safe is not None and safe <= aim:
+        return advise("enough", safe)
     cut_short = row_at(aim).cost.judgments < rows[-1].cost.judgments
     return advise("budget" if cut_short else "not established", aim)
 
@@ -72,3 +68,18 @@ def trade_offs(
     if labellings is None or not near:
         return near
     return rated(near, survey.ladder, labellings, miss, seed, survey.workers)
+
+
+def _safe_from(rows: Sequence[DepthRow], most_loss: float) -> int | None:
+    """The shallowest depth from which τ and the left-out loss both stay within their limits."""
+
+    def is_safe(row: DepthRow) -> bool:
+        return row.forecast is not None and (
+            row.forecast.tau_fullest.low >= SAFE_TAU
+            and row.forecast.left_out_loss.value <= most_loss
+        )
+
+    # A pool that is all but the deepest agrees with it, whatever either is worth.
+    most = COVERED * rows[-1].cost.judgments
+    safe = takewhile(is_safe, reversed(rows))
+    return min((row.depth for row in safe if row.cost.judgments < most), default=None)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from campaign.core.pairs import Pairs, regroup
-from campaign.core.problems import listing, notice
+from campaign.core.problems import InputError, listing, notice
 from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
 from campaign.core.strings import Strings
@@ -15,7 +15,7 @@ from campaign.formats.submissions import read_submissions
 from campaign.pipeline.document_ids import respelt_runs
 from campaign.pipeline.inputs import TrackInputs, TrackReader
 
-_SOURCES = ("truth", "recorded", "ledger")
+_SOURCES = ("recorded", "ledger")
 
 
 def read_for_plan(reader: TrackReader, workers: Workers, *, need_words: bool) -> TrackInputs:
@@ -24,9 +24,7 @@ def read_for_plan(reader: TrackReader, workers: Workers, *, need_words: bool) ->
     if track.runs.synthetic or track.judging.truth:
         return reader.read(workers, need_words=need_words)
     topics, need_words = reader.topics(), need_words and bool(track.corpus)
-    has_source = any(value for key, value in track.judging if key in _SOURCES)
-    # Without the topics, as here it is no fault for one to have no judgments yet.
-    labels = reader.labels([]) if has_source else None
+    labels = _labels_so_far(reader)
     corpus = reader.corpus(workers) if need_words or track.runs.baselines else None
     if labels is not None and corpus is not None:
         labels = reader.labels_on(corpus, labels)
@@ -45,6 +43,17 @@ def read_for_plan(reader: TrackReader, workers: Workers, *, need_words: bool) ->
     words = corpus.lengths if corpus is not None and need_words else None
     labels = _no_labels(ids) if labels is None else _on_topics(reader, labels, ids)
     return TrackInputs(runs, labels, {}, reader.notices, reader.hashes, words)
+
+
+def _labels_so_far(reader: TrackReader) -> Qrels | None:
+    if not any(value for key, value in reader.track.judging if key in _SOURCES):
+        return None
+    try:
+        return reader.labels([])  # given the topics, it would fault those not yet judged
+    except InputError as error:
+        if any(problem.kind != "no-judgments" for problem in error.problems):
+            raise
+        return None
 
 
 def _submitted(reader: TrackReader, numeric_ids: bool, workers: Workers) -> RunSet:

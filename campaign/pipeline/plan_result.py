@@ -82,6 +82,8 @@ class Recommendation:
     reason: Advice
     row: DepthRow
     """If its depth is not among the plan's, it has no forecast."""
+    ranks_from: int | None
+    """The depth from which these runs are ranked safely, whatever a left-out group loses."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,8 +69,13 @@ def _caps(plan: Plan) -> Iterator[Block]:
     yield Heading("With a cap on runs per group", 3)
     yield Table(["Cap", "Runs", "Depth", *_cost_header(plan)], rows)
     if plan.budget:
-        depths = (f"{cap.affordable} with {cap.runs_per_group or 'all'}" for cap in plan.caps)
-        yield Paragraph(f"The budget buys depth {', '.join(depths)} runs a group.")
+        depths = (
+            f"{c.affordable} with a cap of {c.runs_per_group}"
+            if c.runs_per_group
+            else f"{c.affordable} with no cap"
+            for c in plan.caps
+        )
+        yield Paragraph(f"The budget buys depth {', '.join(depths)}.")
 
 
 def _trade_offs(plan: Plan) -> Iterator[Block]:

@@ -64,6 +64,8 @@ def recommendation(plan: Plan) -> str:
         action = f"Depth {row.depth:,} is already judged."
         action += " You can stop." if reason == "enough" else ""
     words = [action, _grounds(plan, row)]
+    if (depth := plan.recommendation.ranks_from) and depth < row.depth:
+        words.append(f"To rank these runs alone, with no later reuse, depth {depth:,} is enough.")
     if plan.topics < FEW_TOPICS or plan.runs < FEW_RUNS:
         sizes = f"{counted(plan.topics, 'topic')} and {counted(plan.runs, 'run')}"
         words.append(f"With {sizes}, the evidence is thin.")

@@ -66,4 +66,4 @@ def _error_rates(ladder: Ladder, relevant: Mask, depth: int, miss: float) -> Flo
     """(pairs,): each pooled pair's chance of a wrong label, if false alarms make up for misses."""
     pairs, pooled = ladder.pool.pairs, ladder.pool.to_depth(depth)
     odds = ratio(pairs.per_topic(pooled & relevant), pairs.per_topic(pooled & ~relevant))
-    return np.where(relevant, miss, miss * np.minimum(odds, 1)[pairs.topic]) * pooled.astype(float)
+    return np.where(pooled, np.where(relevant, miss, miss * odds.clip(max=1)[pairs.topic]), 0)
