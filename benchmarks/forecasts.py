@@ -112,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--campaigns", nargs="*", default=NAMES)
     parser.add_argument("--fields", nargs="*", default=list(FIELDS))
-    parser.add_argument("--seeds", type=int, nargs=2, default=(101, 120), metavar=("FIRST", "LAST"))
+    parser.add_argument("--seeds", type=int, nargs=2, default=(121, 140), metavar=("FIRST", "LAST"))
     given = parser.parse_args()
     real(given.campaigns)
     print()

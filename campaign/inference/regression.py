@@ -20,7 +20,7 @@ _SETTLED = 0.1
 """Twice the gain in log posterior that a step promises, below which it is the last."""
 _CENTRING_STEPS = 5
 # The posterior takes the model's form as given. These two allow for its being wrong.
-_DRIFT = 0.15
+_DRIFT = 0.12
 """In log odds, for all candidates at once. It grows with the stretch that the model needed."""
 _WIDENING = 1.3
 """Of the weights' spread."""

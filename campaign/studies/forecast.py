@@ -19,6 +19,8 @@ from campaign.studies.ladder import Ladder, Rung
 from campaign.studies.reference import RESAMPLES
 
 DRAWS = 100
+# As drawn, MAP's τ held the true value in only 80% of simulated TREC-8-sized campaigns.
+_TAU_WIDENING = 1.25
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Outcomes:
             )
             fullest = Interval.of_resampled_tau(Interval.of_draws(figures[-1]).value, resampled)
             relevant, tau, tau_bpref, loss = intervals
+            tau = tau if few else _widened(tau)
             forecasts.append(Forecast(relevant, tau, tau_bpref, loss, fullest))
         return forecasts
 
@@ -92,6 +95,11 @@ def outcomes(ladder: Ladder, relevant: Mask, seed: int, workers: Workers) -> Out
         return _compared(rungs, fullest, draws)
 
     return Outcomes.concat(workers.map("Forecasting", one, range(len(relevant))))
+
+
+def _widened(tau: Interval) -> Interval:
+    ends = tau.value + _TAU_WIDENING * (np.array([tau.low, tau.high]) - tau.value)
+    return Interval(tau.value, *ends.clip(-1, 1).tolist())
 
 
 def _compared(rungs: Sequence[Rung], fullest: Floats, draws: Floats) -> Outcomes:
