@@ -20,6 +20,7 @@ from campaign.cli import (
     generate,
     init,
     measures,
+    plan,
     pool,
     reliability,
     run,
@@ -39,6 +40,7 @@ app = typer.Typer(
 app.command("demo")(demo.demo)
 app.command("init")(init.init)
 app.command("run")(run.run)
+app.command("plan")(plan.plan)
 app.command("eval")(evaluate.evaluate)
 app.command("compare")(compare.compare)
 app.command("reliability")(reliability.reliability)

@@ -59,11 +59,12 @@ class TrackJudging:
         pool = depth_pool(runs, choice.contributors, max([choice.depth, *depths]))
         table, threshold = pool.pairs.union(labels.pairs), track.relevance.threshold
         conventions = Conventions(threshold, gains_of(track.relevance.gains), track.compat)
-        lengths = _lengths(table, words, staff.tariff.words_per_document)
+        lengths = document_lengths(table, words, staff.tariff.words_per_document)
         meter = Meter(staff.tariff, len(runs.topics), len(staff.assessors), lengths, staff.timed)
         desk = Desk(table, meter, track.judging.panel.merge, threshold)
-        scorer = Scorer.of(runs, table, conventions, workers)
-        return cls(track, choice, pool.on(table), labels.on(table), scorer, desk, panel, seed)
+        pool = pool.on(table)
+        scorer = Scorer.of(runs, table, conventions, workers, pool.to_depth(choice.depth))
+        return cls(track, choice, pool, labels.on(table), scorer, desk, panel, seed)
 
     @property
     def recorded(self) -> bool:
@@ -142,7 +143,9 @@ class TrackJudging:
         return Ground(labels, self.desk.threshold, best_rank, relevant, known, pooled)
 
 
-def _lengths(table: Pairs, words: Mapping[str, int] | None, usual: float | None) -> Floats | None:
+def document_lengths(
+    table: Pairs, words: Mapping[str, int] | None, usual: float | None
+) -> Floats | None:
     """A document that the corpus lacks is taken to be of the usual length."""
     if words is None:
         return None if usual is None else np.full(len(table), usual)

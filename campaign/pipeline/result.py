@@ -16,6 +16,7 @@ from campaign.judging.agreement import Agreement
 from campaign.judging.cost import Cost
 from campaign.pipeline.pool_choice import PoolChoice
 from campaign.studies.bias import Bias
+from campaign.studies.expected import ExpectedScores
 from campaign.studies.findings import Findings
 from campaign.studies.results import Estimate, StudyResults
 from campaign.studies.unpooled import UnpooledRun
@@ -63,6 +64,7 @@ class TrackResult:
     scores: Scores
     intervals: list[list[Estimate]]
     """By measure, then by run."""
+    expected: list[ExpectedScores]
     discriminative_power: list[float] | None
     """By measure, if significance was asked for."""
     fullest_scores: Floats

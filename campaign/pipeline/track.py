@@ -23,6 +23,7 @@ from campaign.scoring.scorer import collect
 from campaign.scoring.significance import Criterion
 from campaign.studies.bias import bias
 from campaign.studies.depth import labelled_share
+from campaign.studies.expected import expected_scores
 from campaign.studies.findings import find
 from campaign.studies.levels import usual_levels
 from campaign.studies.reference import References
@@ -100,6 +101,7 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
         topic_effort=topic_effort,
         scores=scores,
         intervals=references.with_intervals(measures, scores.overall),
+        expected=expected_scores(scorer, measures, final, scores.overall, seed, workers),
         discriminative_power=survival.power if survival else None,
         fullest_scores=references.fullest_scores,
         studies=studies,

@@ -7,6 +7,7 @@ from campaign.pipeline.result import CampaignResult, TrackResult
 from campaign.report import sentences
 from campaign.report.bias_tables import group_tables, leave_out_tables, unpooled_tables
 from campaign.report.blocks import Block, Bullets, Heading, Paragraph, Table, decimal
+from campaign.report.expected import expected_tables
 from campaign.report.level_tables import level_tables, significance_tables
 from campaign.report.notices import digest
 from campaign.report.phrases import with_interval
@@ -23,6 +24,7 @@ def report(result: CampaignResult, *, brief: bool = False) -> Iterator[Block]:
         yield Heading("Findings", 3)
         yield Bullets(list(sentences.findings(track)))
         yield from _leaderboard(track, _BRIEF_ROWS if brief else None)
+        yield from expected_tables(track, _BRIEF_ROWS if brief else None)
         yield from level_tables(track, brief=brief)
         yield from significance_tables(track, brief=brief)
         for tables in (leave_out_tables, group_tables, unpooled_tables):
@@ -52,6 +54,8 @@ def _leaderboard(track: TrackResult, limit: int | None) -> Iterator[Block]:
     yield Table([*names, *scores.measures], rows, len(names))
     topics = counted(len(scores.topics), "topic")
     legend = f"By {scores.measures[0]}, with its 95% interval, over {topics}."
+    if track.expected:
+        legend += f" Estimates, not judged scores: {', '.join(e.measure for e in track.expected)}."
     if len(pooled) < len(rank):
         legend += " † Not pooled."
     if len(rows) < len(rank):

@@ -8,6 +8,7 @@ from campaign.formats.qrels import format_pool, format_qrels, format_sample
 from campaign.formats.tables import Cell, format_csv
 from campaign.pipeline.result import TrackResult
 from campaign.scoring.labels import Labels
+from campaign.storage.expected import expected_files
 from campaign.studies.bias import GroupShare
 from campaign.studies.results import LevelSummary, StudyRow
 from campaign.studies.significance import SignificanceRow
@@ -67,7 +68,7 @@ def track_files(track: TrackResult) -> dict[str, str | bytes]:
         files["groups.csv"] = _records(GroupShare, track.bias.groups)
     if track.unpooled is not None:
         files["unpooled.csv"] = _records(UnpooledRun, track.unpooled)
-    return files
+    return files | expected_files(track)
 
 
 LEVEL_COLUMNS = [
