@@ -23,6 +23,7 @@ from campaign.cli import (
     judge,
     judgments,
     measures,
+    plan,
     pool,
     reliability,
     replay,
@@ -45,6 +46,7 @@ app = typer.Typer(
 app.command("demo")(demo.demo)
 app.command("init")(init.init)
 app.command("run")(run.run)
+app.command("plan")(plan.plan)
 app.command("eval")(evaluate.evaluate)
 app.command("compare")(compare.compare)
 app.command("reliability")(reliability.reliability)

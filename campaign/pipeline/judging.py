@@ -63,12 +63,12 @@ class TrackJudging:
         pool = depth_pool(runs, choice.contributors, max([choice.depth, *depths]))
         table, threshold = pool.pairs.union(labels.pairs), track.relevance.threshold
         conventions = Conventions(threshold, gains_of(track.relevance.gains), track.compat)
-        lengths = _lengths(table, words, staff.tariff.words_per_document)
+        lengths = document_lengths(table, words, staff.tariff.words_per_document)
         team = team_size(track, ledger.worklog) if ledger else len(staff.assessors)
         meter = Meter(staff.tariff, len(runs.topics), team, lengths, staff.timed)
         desk = Desk(table, meter, track.judging.panel.merge, threshold)
-        scorer = Scorer.of(runs, table, conventions, workers)
         pool, labels = pool.on(table), labels.on(table)
+        scorer = Scorer.of(runs, table, conventions, workers, pool.to_depth(choice.depth))
         return cls(track, choice, pool, labels, scorer, desk, panel, seed, ledger)
 
     @property
@@ -187,7 +187,9 @@ class TrackJudging:
         return Ground(labels, self.desk.threshold, best_rank, relevant, known, pooled)
 
 
-def _lengths(table: Pairs, words: Mapping[str, int] | None, usual: float | None) -> Floats | None:
+def document_lengths(
+    table: Pairs, words: Mapping[str, int] | None, usual: float | None
+) -> Floats | None:
     """A document that the corpus lacks is taken to be of the usual length."""
     if words is None:
         return None if usual is None else np.full(len(table), usual)

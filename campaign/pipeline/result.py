@@ -18,6 +18,7 @@ from campaign.pipeline.overview import Overview
 from campaign.pipeline.pool_choice import PoolChoice
 from campaign.pipeline.progress import LedgerProgress
 from campaign.studies.bias import Bias
+from campaign.studies.expected import ExpectedScores
 from campaign.studies.findings import Findings
 from campaign.studies.results import Estimate, StudyResults
 from campaign.studies.unpooled import UnpooledRun
@@ -65,6 +66,7 @@ class TrackResult:
     scores: Scores
     intervals: list[list[Estimate]]
     """By measure, then by run."""
+    expected: list[ExpectedScores]
     discriminative_power: list[float] | None
     """By measure, if significance was asked for."""
     fullest_scores: Floats

@@ -9,6 +9,7 @@ from campaign.report import sentences
 from campaign.report.bias_tables import group_tables, leave_out_tables, unpooled_tables
 from campaign.report.blocks import Block, Bullets, Cards, Heading, Paragraph, Table, decimal
 from campaign.report.charts import heat_map, leave_out_charts, overview_charts, study_charts
+from campaign.report.expected import expected_tables
 from campaign.report.figures import Figure
 from campaign.report.headlines import headlines
 from campaign.report.level_tables import STUDIES, level_tables, significance_tables
@@ -51,6 +52,7 @@ def track_report(
         yield from (Heading(title, 4), Bullets(found)) if found else ()
     yield from _leaderboard(track, _BRIEF_ROWS if brief else None)
     yield from overview_charts(track) if charts else ()
+    yield from expected_tables(track, _BRIEF_ROWS if brief else None)
     for study in STUDIES:
         yield from section(level_tables(track, study, brief=brief), study_charts(track, study))
     yield from significance_tables(track, brief=brief)
@@ -85,6 +87,8 @@ def _leaderboard(track: TrackResult, limit: int | None) -> Iterator[Block]:
     yield Table([*names, *scores.measures, *extra], rows, len(names), sortable=True)
     topics = counted(len(scores.topics), "topic")
     legend = f"By {scores.measures[0]}, with its 95% interval, over {topics}."
+    if track.expected:
+        legend += f" Estimates, not judged scores: {', '.join(e.measure for e in track.expected)}."
     if len(pooled) < len(rank):
         legend += " † Not pooled."
     if len(rows) < len(rank):

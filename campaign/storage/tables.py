@@ -75,7 +75,25 @@ def track_tables(track: TrackResult) -> dict[str, Records]:
         tables["groups"] = _records(GroupShare, track.bias.groups)
     if track.unpooled is not None:
         tables["unpooled"] = _records(UnpooledRun, track.unpooled)
-    return tables
+    return tables | _expected(track) if track.expected else tables
+
+
+def _expected(track: TrackResult) -> dict[str, Records]:
+    names = track.scores.runs
+    scores = (
+        (name, each.measure, score.value, score.low, score.high)
+        for each in track.expected
+        for name, score in zip(names, each.scores, strict=True)
+    )
+    wins = (
+        (names[run], names[other], each.measure, probability)
+        for each in track.expected
+        for run, other, probability in each.contests()
+    )
+    return {
+        "expected-scores": (("run", "measure", "estimate", "low", "high"), scores),
+        "expected-wins": (("run", "other", "measure", "probability"), wins),
+    }
 
 
 LEVEL_COLUMNS = [
