@@ -156,9 +156,14 @@ def test_with_the_whole_pool_judged_an_estimate_is_the_measure(run_track, releva
 def test_active_with_expected_map_beats_a_bandit_with_map(run_track):
     field = {"synthetic": {"topics": 20, "groups": 12, "runs": 30, "length": 200}}
     study = {"strategies": {"names": ["active", "max-mean"], "budgets": [30], "trials": 1}}
-    track = run_track(runs=field, pool={"depth": 80}, measures=["map", EXPECTED[0]], studies=study)
-    tau = {(level.strategy, level.measure): level.tau for level in track.studies.levels}
-    assert tau["active", "expected-map"] > tau["max-mean", "map"] + 0.03
+
+    def lead(seed):
+        measures = ["map", EXPECTED[0]]
+        track = run_track(seed, runs=field, pool={"depth": 80}, measures=measures, studies=study)
+        tau = {(level.strategy, level.measure): level.tau for level in track.studies.levels}
+        return tau["active", "expected-map"] - tau["max-mean", "map"]
+
+    assert sum(map(lead, range(3))) / 3 > 0.03
 
 
 def test_every_study_gives_the_same_bytes_for_any_jobs(cli, write, tmp_path):
@@ -179,7 +184,7 @@ def test_every_study_gives_the_same_bytes_for_any_jobs(cli, write, tmp_path):
     written = []
     for jobs in (1, 3):
         cli("run", "c.yaml", "--out", jobs, "--jobs", jobs)
-        written.append({f.name: f.read_bytes() for f in (tmp_path / f"{jobs}/main").iterdir()})
+        written.append({f.name: f.read_bytes() for f in (tmp_path / f"{jobs}/main").glob("*.*")})
     assert written[0] == written[1]
     assert "expected-scores.csv" in written[0]
 

@@ -1,11 +1,13 @@
 """`campaign plan`, with each kind of input that an organiser may have."""
 
 import json
+import re
 from statistics import fmean
 
 import numpy as np
 import pytest
 from helpers import SMALL, column, graded, ranked, table
+from people import make_campaign
 
 import campaign
 from campaign.config.loading import load_config
@@ -140,13 +142,16 @@ def test_a_pilot_may_skip_topics(config, pilot, write, tmp_path):
 def test_double_judging_pays_only_if_assessors_err(config, exported):
     loaded = load_config(config(**exported, judging={"truth": "g/main/qrels.txt"}))
 
-    def lead(miss):
-        (plan,) = plan_campaign(loaded, PlanOptions((20,), miss=miss))
-        once, twice = plan.trade_offs
-        assert once.topics == 12 >= 2 * twice.topics
-        return twice.tau.value - once.tau.value
+    def option(double, **options):
+        (plan,) = plan_campaign(loaded, PlanOptions((20,), **options))
+        found = next(each for each in plan.trade_offs if (each.depth, each.double) == (20, double))
+        return found, plan.trade_budget.amount / 12
 
-    assert lead(0) < min(lead(0.3), 0)
+    for miss in (0, 0.4):
+        twice, hours_a_topic = option(True, miss=miss)
+        once, _ = option(False, miss=miss, hours=hours_a_topic * (twice.topics + 0.5))
+        assert once.topics == twice.topics <= 6
+        assert twice.tau.value > once.tau.value if miss else twice.tau == once.tau
 
 
 def test_a_depth_is_never_vouched_for_by_itself(cli, config, write):
@@ -231,3 +236,40 @@ def test_bad_options(cli, three_runs, options, code, message):
 def test_options_are_checked_for_python_callers_too():
     with pytest.raises(campaign.InputError, match="at least 2 seeds"):
         PlanOptions(seeds=1)
+
+
+@pytest.mark.filterwarnings("ignore::campaign.InputNotice")
+def test_the_api_plans_what_is_in_hand_as_the_command_does(cli, config, pilot, tmp_path):
+    file = config(**pilot)
+    printed = json.loads(cli("plan", file, "--depths", "3,8,20", "--format", "json").out)
+    runs = campaign.load_runs(table=tmp_path / "g/main/runs.csv")
+    for plan in (
+        campaign.plan(config=file, depths=[3, 8, 20]),
+        campaign.plan(runs, recorded=tmp_path / "pilot", depth=20, depths=[3, 8, 20]),
+    ):
+        columns = plan.table().to_dict()
+        for name in ("judgments", "relevant", "tau_low"):
+            assert columns[name] == pytest.approx([row[name] for row in printed])
+        assert f"Pool to depth {plan.depth}" in repr(plan)
+    with pytest.raises(campaign.InputError, match="its own runs"):
+        campaign.plan(runs, config=file)
+
+
+def test_the_page_charts_each_forecast(cli, config, pilot, tmp_path):
+    cli("plan", config(**pilot), "--depths", "3,8,20", "--html", "plan.html")
+    page = (tmp_path / "plan.html").read_text()
+    assert page.count("<svg") == 3
+    assert re.search(r"Depth 3, Relevant: [\d,]+, exact", page)
+    assert re.search(r"Depth 20, Relevant: \d+ \(\d+ to \d+\), forecast", page)
+    assert "ends in .html" in cli("plan", "plan.yaml", "--html", "pilot", code=2).err
+
+
+def test_a_ledger_is_a_pilot(cli, tmp_path):
+    file = make_campaign(tmp_path)
+
+    def unjudged():
+        return json.loads(cli("plan", file, "--format", "json", "--depths", "5").out)[0]["unjudged"]
+
+    before = unjudged()
+    cli("judge", file, "--assessor", "first", stdin=b"1\n0\n0\n")
+    assert 0 < before - unjudged() <= 3

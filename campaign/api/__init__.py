@@ -1,6 +1,7 @@
 """What programs call. Bad input raises InputError."""
 
 from campaign.api.data import load_qrels, load_runs, load_topics
+from campaign.api.planning import plan
 from campaign.api.steps import evaluate, judge, pool, study
 from campaign.api.whole import Result, run, sweep
 from campaign.core.problems import InputError, InputNotice
@@ -19,6 +20,7 @@ __all__ = [
     "load_runs",
     "load_topics",
     "measure",
+    "plan",
     "pool",
     "run",
     "strategy",

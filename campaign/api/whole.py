@@ -60,9 +60,12 @@ class Result(CampaignResult):
         return "\n".join(line for track in self.tracks for line in self.findings(track.name))
 
     def _repr_html_(self) -> str:
-        page = html.escape(to_html(self.config.campaign.name, illustrated(self)))
-        size = "width:100%;height:720px;border:0"
-        return f'<iframe sandbox="allow-scripts" style="{size}" srcdoc="{page}"></iframe>'
+        return framed(to_html(self.config.campaign.name, illustrated(self)))
+
+
+def framed(page: str) -> str:
+    size = "width:100%;height:720px;border:0"
+    return f'<iframe sandbox="allow-scripts" style="{size}" srcdoc="{html.escape(page)}"></iframe>'
 
 
 def run(

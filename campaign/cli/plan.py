@@ -35,6 +35,9 @@ def plan(
         Path | None,
         typer.Option("-o", "--output", metavar="FILE", help="Write the pool to judge next."),
     ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Write the plan as a page with charts.")
+    ] = None,
     track: Annotated[str | None, typer.Option(metavar="NAME", help="Plan only this one.")] = None,
     seeds: Annotated[
         int, typer.Option(min=2, max=1000, metavar="N", help="Campaigns for a synthetic track.")
@@ -53,13 +56,15 @@ def plan(
     from campaign.formats.qrels import format_pool
     from campaign.pipeline.plan_result import PlanOptions
     from campaign.pipeline.planning import plan_campaign
-    from campaign.report.plan import plan_report
+    from campaign.report.plan import plan_page, plan_report
     from campaign.storage.folder import write_file
 
     try:
         options = PlanOptions(_depths(depths), budget, hours, track, seeds, miss)
     except InputError as error:
         raise typer.BadParameter(error.problems[0].remedy) from None
+    if html and html.suffix.lower() != ".html":
+        raise typer.BadParameter("name a file that ends in .html.", param_hint="--html")
     loaded = load_config(config).with_seed(seed)
     if output:
         _check_output(output, loaded, track)
@@ -70,6 +75,8 @@ def plan(
         show_blocks(block for each in plans for block in plan_report(each))
     else:
         _show_records(plans, style, table or Part.DEPTHS)
+    if html:
+        write_file(html, plan_page(plans))
     if output and (pairs := plans[0].next_pool) is not None:
         write_file(output, format_pool(pairs))
         typer.echo(printable(f"Wrote {counted(len(pairs), 'pair')} to {output}"), err=True)

@@ -110,7 +110,8 @@ class TrackReader:
             )
             self.notices += notices
         if not labels.judged.any():
-            raise self.refusal("no pair is judged", "Is it the right file?", "judging", key)
+            empty = self.refusal("no pair is judged", "Is it the right file?", "judging", key)
+            raise InputError(replace(empty.problems[0], kind="no-judgments"))
         nonrelevant = labels.judged & (labels.grade < self.track.relevance.threshold)
         if judging.truth and judging.complete is None and not nonrelevant.any():
             remedy = (

@@ -9,7 +9,7 @@ from campaign.core.problems import InputError, listing, notice
 from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
 from campaign.core.strings import Strings
-from campaign.core.topics import match_topics, merged_topics, sorted_topics, unmatched_topics
+from campaign.core.topics import Topic, match_topics, merged_topics, sorted_topics, unmatched_topics
 from campaign.core.workers import Workers
 from campaign.formats.submissions import read_submissions
 from campaign.pipeline.document_ids import respelt_runs
@@ -24,7 +24,7 @@ def read_for_plan(reader: TrackReader, workers: Workers, *, need_words: bool) ->
     if track.runs.synthetic or track.judging.truth:
         return reader.read(workers, need_words=need_words)
     topics, need_words = reader.topics(), need_words and bool(track.corpus)
-    labels = _labels_so_far(reader)
+    labels = _labels_so_far(reader, topics)
     corpus = reader.corpus(workers) if need_words or track.runs.baselines else None
     if labels is not None and corpus is not None:
         labels = reader.labels_on(corpus, labels)
@@ -45,11 +45,12 @@ def read_for_plan(reader: TrackReader, workers: Workers, *, need_words: bool) ->
     return TrackInputs(runs, labels, {}, reader.notices, reader.hashes, words)
 
 
-def _labels_so_far(reader: TrackReader) -> Qrels | None:
+def _labels_so_far(reader: TrackReader, topics: list[Topic]) -> Qrels | None:
     if not any(value for key, value in reader.track.judging if key in _SOURCES):
         return None
     try:
-        return reader.labels([])  # given the topics, it would fault those not yet judged
+        # Qrels, given the topics, would be faulted for those not yet judged.
+        return reader.labels(topics if reader.track.judging.ledger else [])
     except InputError as error:
         if any(problem.kind != "no-judgments" for problem in error.problems):
             raise
@@ -59,6 +60,8 @@ def _labels_so_far(reader: TrackReader) -> Qrels | None:
 def _submitted(reader: TrackReader, numeric_ids: bool, workers: Workers) -> RunSet:
     if not reader.track.runs.submitted:
         return RunSet((), (), ())
+    if given := reader.config.given.runs:
+        return given
     intake = reader.intake(None)
     intake = replace(intake, rules=replace(intake.rules, numeric_ids=numeric_ids))
     submissions = read_submissions(intake, lambda run: run, workers)

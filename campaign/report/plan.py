@@ -1,12 +1,15 @@
 """A plan as blocks: prices, what they buy, the alternatives, and last the recommendation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from campaign.core.problems import listing
 from campaign.judging.cost import Cost
 from campaign.pipeline.plan_result import Plan
 from campaign.report import plan_sentences as words
 from campaign.report.blocks import Block, Heading, Paragraph, Table, decimal
+from campaign.report.figures import Chart
+from campaign.report.page import to_html
+from campaign.report.plan_charts import plan_charts
 from campaign.report.plan_rows import status
 from campaign.report.plan_sentences import ranged
 from campaign.studies.outlook import NEXT_PAIRS, PAYING_YIELD
@@ -21,6 +24,15 @@ def plan_report(plan: Plan) -> Iterator[Block]:
         yield from part(plan)
     yield Heading("Recommendation", 3)
     yield Paragraph(words.recommendation(plan))
+
+
+def plan_page(plans: Sequence[Plan]) -> str:
+    """As HTML, where the recommendation and the charts come first."""
+    blocks: list[Block | Chart] = []
+    for plan in plans:
+        title, basis, *tables, heading, advice = plan_report(plan)
+        blocks += [title, basis, heading, advice, *plan_charts(plan), *tables]
+    return to_html("Pool plan", blocks)
 
 
 def _prices(plan: Plan) -> Iterator[Block]:

@@ -1,0 +1,71 @@
+"""What each pool depth will cost and buy."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from campaign.api.data import AnyPath, Data, warn
+from campaign.api.steps import Runs, in_hand
+from campaign.api.whole import framed, loaded
+from campaign.core.problems import quoted, refusal, suggestion
+from campaign.core.qrels import Qrels
+from campaign.core.tabular import DataTable
+from campaign.core.workers import Workers
+from campaign.pipeline.plan_result import Plan, PlanOptions
+from campaign.pipeline.planning import plan_campaign
+from campaign.report.plan import plan_page
+from campaign.report.plan_rows import COLUMNS, plan_records
+from campaign.report.plan_sentences import recommendation
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PlanResult(Plan):
+    """One track's plan. It prints as its recommendation, and shows whole in a notebook."""
+
+    @property
+    def depth(self) -> int:
+        return self.recommendation.row.depth
+
+    def table(self, name: str = "depths") -> DataTable:
+        """`depths`, `caps`, `trade-offs` or `topics`."""
+        if name not in COLUMNS:
+            raise refusal("table", f"there is no table {quoted(name)}", suggestion(name, COLUMNS))
+        records = plan_records(self, name)
+        header = list(records[0]) if records else COLUMNS[name].split()
+        return DataTable(header, [list(record.values()) for record in records])
+
+    def __repr__(self) -> str:
+        return recommendation(self)
+
+    def _repr_html_(self) -> str:
+        return framed(plan_page([self]))
+
+
+def plan(
+    runs: Runs | None = None,
+    *,
+    config: AnyPath | None = None,
+    truth: Data | Qrels | None = None,
+    recorded: Data | Qrels | None = None,
+    depths: Iterable[int] = (),
+    money: float | None = None,
+    hours: float | None = None,
+    track: str | None = None,
+    seeds: int = PlanOptions.seeds,
+    miss: float = PlanOptions.miss,
+    seed: int | None = None,
+    jobs: int | None = None,
+    **settings: Any,
+) -> PlanResult:
+    """`plan(runs, recorded=pilot, hours=300)`, or `plan(config=FILE)` for a track of a config."""
+    if config is None:
+        described = in_hand(runs, truth, recorded, seed or 0, settings)
+    elif settings or any(data is not None for data in (runs, truth, recorded)):
+        raise refusal("setting", "a config names its own runs, judgments and settings")
+    else:
+        described = loaded(config).with_seed(seed)
+    name = track or described.campaign.tracks[0].name
+    options = PlanOptions(tuple(depths), money, hours, name, seeds, miss)
+    (made,) = plan_campaign(described, options, Workers(jobs))
+    warn(made.notices)
+    return PlanResult(**vars(made))
