@@ -38,7 +38,8 @@ class Workload:
 
 def trec8_sized(folder: Path) -> Workload:
     """129 runs from 41 groups, 50 topics, 1,000 documents; 71 runs pooled to depth 100."""
-    runs, truth = generate(TREC8_LIKE, tuple(map(str, range(401, 451))), 8, Workers())
+    seed = 7  # its pool is the size of TREC-8's, about 87,000 pairs
+    runs, truth = generate(TREC8_LIKE, tuple(map(str, range(401, 451))), seed, Workers())
     pooled = contributors(runs.entrants)
     texts = (format_run(run, name) for run, name in zip(runs.runs, runs.names, strict=True))
     table = [(e.name, e.group, at in pooled) for at, e in enumerate(runs.entrants)]
