@@ -273,3 +273,9 @@ def test_a_ledger_is_a_pilot(cli, tmp_path):
     before = unjudged()
     cli("judge", file, "--assessor", "first", stdin=b"1\n0\n0\n")
     assert 0 < before - unjudged() <= 3
+
+
+def test_init_without_qrels_leads_to_a_plan(cli, write):
+    write("run", ranked("a b c", tag="run"))
+    assert "then: campaign plan" in cli("init").out
+    assert "Judge a pilot" in cli("plan", "campaign.yaml").out

@@ -13,7 +13,7 @@ def init(
 ) -> None:
     """Write campaign.yaml for the files in a folder."""
     from campaign.core.workers import Workers
-    from campaign.pipeline.scaffold import scaffold
+    from campaign.pipeline.scaffold import NO_QRELS, scaffold
     from campaign.storage.folder import write_file
 
     config = folder / "campaign.yaml"
@@ -24,4 +24,5 @@ def init(
     with progress_bars() as progress:
         text = scaffold(folder, Workers(None, progress))
     write_file(config, text)
-    typer.echo(printable(f"Wrote {config}. Read it, then: campaign run {config}"))
+    command = "plan" if NO_QRELS in text else "run"
+    typer.echo(printable(f"Wrote {config}. Read it, then: campaign {command} {config}"))

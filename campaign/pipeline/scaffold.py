@@ -18,6 +18,8 @@ from campaign.formats.runs import RunRules, parse_run
 from campaign.formats.source import Source, read_source
 from campaign.formats.topics import parse_topics
 
+NO_QRELS = "# No qrels were found. `campaign plan` works without, but `campaign run` needs them:"
+
 _QRELS_NAME = re.compile(r"(?i)qrel|judg|truth|\.rel\b|rlv")
 _TOPICS_NAME = re.compile(r"(?i)topic|quer|\.qry\b|\.que\b")
 _NEVER_INPUT = re.compile(r"(?i)^(readme|licen[cs]e)|\.(md|ya?ml|py|pdf|png|html)$")
@@ -163,7 +165,7 @@ def _judging_lines(
     files: list[Path], qrels: Qrels | None, written: Callable[[Path], str]
 ) -> list[str]:
     if qrels is None:
-        return ["# No qrels were found. `campaign run` needs them:", "# recorded: qrels.txt"]
+        return [NO_QRELS, "# recorded: qrels.txt"]
     return [
         "# recorded uses the judgments as they are; truth has simulated assessors judge the pool.",
         f"recorded: {written(files[0])}",
