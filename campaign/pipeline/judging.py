@@ -125,8 +125,7 @@ class TrackJudging:
         budget: Budget | None,
         stop: StoppingRules | None = None,
     ) -> Trace:
-        seed, threshold = (self.seed, trial), self.desk.threshold
-        candidates = replace(candidates, threshold=threshold, seed=seed, budgeted=bool(budget))
+        candidates = self._for_trial(candidates, trial, budget)
         chooser = start(strategy.name, strategy.parameters, candidates)
         return self.desk.run(chooser, candidates, self._judge(trial), budget, stop)
 
@@ -138,14 +137,13 @@ class TrackJudging:
         rules = Rules(self.panel, claimed, pool.budget, pool.stop)
         return Dispatcher(self.ledger.worklog, self.desk, self._offered, self._begin, rules)
 
+    def _for_trial(self, candidates: Candidates, trial: int, budget: Budget | None) -> Candidates:
+        seed, threshold = (self.seed, trial), self.desk.threshold
+        return replace(candidates, threshold=threshold, seed=seed, budgeted=bool(budget))
+
     @lazy
     def _offered(self) -> Candidates:
-        return replace(
-            self.candidates(self.choice.contributors),
-            threshold=self.desk.threshold,
-            seed=(self.seed, 1),
-            budgeted=bool(self.track.pool.budget),
-        )
+        return self._for_trial(self.candidates(self.choice.contributors), 1, self.track.pool.budget)
 
     def _begin(self) -> Strategy:
         strategy = self.track.pool.strategy

@@ -15,8 +15,6 @@ from campaign.formats.submissions import read_submissions
 from campaign.pipeline.document_ids import respelt_runs
 from campaign.pipeline.inputs import TrackInputs, TrackReader
 
-_SOURCES = ("recorded", "ledger")
-
 
 def read_for_plan(reader: TrackReader, workers: Workers, *, need_words: bool) -> TrackInputs:
     """A pilot need not touch every topic, so a plan takes its topics from the runs."""
@@ -46,11 +44,12 @@ def read_for_plan(reader: TrackReader, workers: Workers, *, need_words: bool) ->
 
 
 def _labels_so_far(reader: TrackReader, topics: list[Topic]) -> Qrels | None:
-    if not any(value for key, value in reader.track.judging if key in _SOURCES):
+    judging = reader.track.judging
+    if not (judging.recorded or judging.ledger):
         return None
     try:
         # Qrels, given the topics, would be faulted for those not yet judged.
-        return reader.labels(topics if reader.track.judging.ledger else [])
+        return reader.labels(topics if judging.ledger else [])
     except InputError as error:
         if any(problem.kind != "no-judgments" for problem in error.problems):
             raise
