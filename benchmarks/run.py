@@ -27,6 +27,7 @@ ADAPTIVE = [
     "thompson",
     "ucb",
     "hedge",
+    "active",
 ]
 TRECTOOLS = """
 import sys
