@@ -13,7 +13,7 @@ from campaign.core.choices import Compat, Invalid, Order
 from campaign.core.problems import InputNotice, Problem, quoted, raise_errors, refusal, suggestion
 from campaign.core.qrels import Qrels
 from campaign.core.runs import Entrant, Run, RunSet
-from campaign.core.topics import Topic, merged_topics
+from campaign.core.topics import Topic
 from campaign.core.workers import Workers
 from campaign.formats.finding import find_files
 from campaign.formats.memory import columns_of, find_column, is_columns, rows_of
@@ -22,7 +22,7 @@ from campaign.formats.run_lines import RUN_NAMES, readable
 from campaign.formats.run_table import parse_run_table
 from campaign.formats.runs import RunRules, checked_run, parse_run
 from campaign.formats.source import read_source
-from campaign.formats.submissions import Intake, excused, read_submissions
+from campaign.formats.submissions import Intake, excused, read_submissions, run_set
 from campaign.formats.topics import checked_topics, parse_topics
 from campaign.report.notices import digest
 
@@ -88,13 +88,15 @@ def load_runs(
     elif files is not None:
         listed = parse_run_table(read_source(Path(table)), Path(table).parent) if table else None
         read = read_submissions(Intake(files, rules, listed), lambda run: run, Workers(jobs))
-        runs = _run_set([(each.entrant, run) for each, run in read.accepted()])
+        runs = run_set(read)
         warn(read.problems)
     else:
         built = (
             (Entrant(str(name)), _run(str(name), data, rules)) for name, data in _named(source)
         )
-        runs = _run_set([(entrant, run) for entrant, run in built if run])
+        if not (usable := [(entrant, run) for entrant, run in built if run]):
+            raise refusal("no-runs", "there is no run to use")
+        runs = RunSet.of(usable)
     for unknown in sorted(set(groups) - set(runs.names)):
         raise refusal(
             "groups", f"no run is named {quoted(unknown)}", suggestion(unknown, runs.names)
@@ -155,10 +157,3 @@ def _run(name: str, data: Any, rules: RunRules) -> Run | None:
     raise_errors(problems)
     warn(problems)
     return parsed.run if usable else None
-
-
-def _run_set(runs: list[tuple[Entrant, Run]]) -> RunSet:
-    if not runs:
-        raise refusal("no-runs", "there is no run to use")
-    topics = merged_topics(run.topics for _, run in runs)
-    return RunSet(topics, tuple(e for e, _ in runs), tuple(r.for_topics(topics) for _, r in runs))

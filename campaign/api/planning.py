@@ -10,9 +10,9 @@ from campaign.api.whole import framed, loaded
 from campaign.core.problems import quoted, refusal, suggestion
 from campaign.core.qrels import Qrels
 from campaign.core.tabular import DataTable
-from campaign.core.workers import Workers
 from campaign.pipeline.plan_result import Plan, PlanOptions
 from campaign.pipeline.planning import plan_campaign
+from campaign.pipeline.spreading import hired
 from campaign.report.plan import plan_page
 from campaign.report.plan_rows import COLUMNS, plan_records
 from campaign.report.plan_sentences import recommendation
@@ -55,6 +55,7 @@ def plan(
     miss: float = PlanOptions.miss,
     seed: int | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> PlanResult:
     """`plan(runs, recorded=pilot, hours=300)`, or `plan(config=FILE)` for a track of a config."""
@@ -66,6 +67,7 @@ def plan(
         described = loaded(config).with_seed(seed)
     name = track or described.campaign.tracks[0].name
     options = PlanOptions(tuple(depths), money, hours, name, seeds, miss)
-    (made,) = plan_campaign(described, options, Workers(jobs))
+    with hired(jobs, None, scheduler) as workers:
+        (made,) = plan_campaign(described, options, workers)
     warn(made.notices)
     return PlanResult(**vars(made))

@@ -94,10 +94,11 @@ def study(
     recorded: Data | Qrels | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Result:
     """A whole one-track campaign: `study(runs, recorded=qrels, studies=["leave_out"])`."""
-    return run(in_hand(runs, truth, recorded, seed, settings), jobs=jobs)
+    return run(in_hand(runs, truth, recorded, seed, settings), jobs=jobs, scheduler=scheduler)
 
 
 def in_hand(

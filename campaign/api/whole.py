@@ -11,8 +11,9 @@ from campaign.config.loading import Config, load_config
 from campaign.core.choices import Export
 from campaign.core.problems import quoted, refusal, suggestion
 from campaign.core.tabular import DataTable
-from campaign.core.workers import Progress, Workers
+from campaign.core.workers import Progress
 from campaign.pipeline.result import CampaignResult, TrackResult
+from campaign.pipeline.spreading import hired
 from campaign.pipeline.whole import run_campaign
 from campaign.report import sentences
 from campaign.report.layout import illustrated
@@ -74,9 +75,12 @@ def run(
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
+    scheduler: str | None = None,
 ) -> Result:
-    """Run the campaign of a YAML config."""
-    result = run_campaign(loaded(config).with_seed(seed), Workers(jobs, progress))
+    """Run the campaign of a YAML config. Its studies go to the Dask `scheduler`, if given."""
+    settings = loaded(config).with_seed(seed)
+    with hired(jobs, progress, scheduler) as workers:
+        result = run_campaign(settings, workers)
     return Result(result.config, result.tracks, result.input_hashes)
 
 
@@ -97,7 +101,8 @@ def sweep(
     if settings.campaign.sweep is None:
         raise settings.document.refusal((), "the config has no `sweep`", "Add one, or call `run`.")
     shelf = FolderShelf(out)
-    result = run_sweep(settings, shelf, Workers(jobs, progress), scheduler)
+    with hired(jobs, progress, scheduler) as workers:
+        result = run_sweep(settings, shelf, workers)
     manifest = described(settings, settings.campaign, result.input_hashes, out)
     write_folder(out, sweep_files(result), manifest, result.input_hashes)
     shelf.clear()

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from campaign.cli.console import progress_bars, show_notices, show_rows
-from campaign.cli.options import ConfigArgument, Format, FormatOption, Jobs
+from campaign.cli.options import ConfigArgument, Format, FormatOption, Jobs, Scheduler
 from campaign.report.blocks import printable
 
 
@@ -21,20 +21,20 @@ def calibrate(
     ] = None,
     style: FormatOption = Format.TABLE,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Fit the generator to a real track, and write a config for its synthetic twin."""
     from campaign.config.loading import load_config
-    from campaign.core.workers import Workers
     from campaign.pipeline.calibration import calibrate as calibrate_track
     from campaign.pipeline.inputs import TrackReader
-    from campaign.storage.export import calibrated_config, refuse_to_replace_edits
+    from campaign.pipeline.spreading import hired
+    from campaign.storage.calibrated import calibrated_config, refuse_to_replace_edits
     from campaign.storage.folder import write_file
 
     loaded, target = load_config(config), output or Path(f"{config.stem}-synthetic.yaml")
     refuse_to_replace_edits(target)
-    with progress_bars() as progress:
-        readers = (TrackReader(loaded, at) for at in range(len(loaded.campaign.tracks)))
-        fits = [calibrate_track(reader, Workers(jobs, progress)) for reader in readers]
+    with progress_bars() as progress, hired(jobs, progress, scheduler) as workers:
+        fits = [calibrate_track(reader, workers) for reader in TrackReader.each(loaded)]
     tracks = [(fit.name, fit.with_groups(groups or fit.field.groups), fit.depth) for fit in fits]
     write_file(target, calibrated_config(loaded.campaign.name, tracks))
     show_notices(notice for fit in fits for notice in fit.notices)

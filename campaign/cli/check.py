@@ -56,7 +56,7 @@ def check(
         typer.echo(f"{counted(checked.files, 'run file')} checked: {listing(tally)}.")
     else:
         rows = (
-            (p.severity, p.kind, p.file, next(iter(p.lines), None), len(p.lines), p.cause, p.remedy)
+            (p.severity, p.kind, p.file, next(iter(p.lines), None), p.line_count, p.cause, p.remedy)
             for p in checked.problems
         )
         show_rows(style, ("severity", "kind", "file", "line", "lines", "cause", "remedy"), rows, 3)

@@ -1,6 +1,7 @@
 """Results go to stdout; progress and notices go to stderr."""
 
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from campaign.cli.options import Format
 from campaign.core.problems import Problem
 from campaign.report.blocks import Block, Bullets, Table, decimal, printable
 from campaign.report.notices import digest
+from campaign.report.text_table import table_lines
 
 Cell = str | int | float | None
 
@@ -55,8 +57,7 @@ def show_rows(
     elif style is Format.JSON:
         sys.stdout.write(format_json([dict(zip(header, row, strict=True)) for row in rows]))
     else:
-        cells = [[_shown(cell) for cell in row] for row in rows]
-        show_blocks([Table(header, cells, text_columns)], unwrapped_in_pipes=True)
+        _show_table(Table(header, [[_shown(cell) for cell in row] for row in rows], text_columns))
 
 
 def show_reference(style: Format, rows: Sequence[tuple[str, str, str]]) -> None:
@@ -81,6 +82,13 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None] | None]:
         yield lambda step, done, total: bars.update(
             task, description=step, completed=done, total=total
         )
+
+
+def _show_table(table: Table) -> None:
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
+    for header, rule, rows in table_lines(table, width):
+        lines = typer.style(header, bold=True), typer.style(rule, dim=True), *rows, ""
+        typer.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
 
 
 def _shown(cell: Cell) -> str:

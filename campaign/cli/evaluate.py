@@ -49,7 +49,7 @@ def evaluate(
 
     names = measure or (["official"] if style is EvalFormat.TREC else list(DEFAULT_MEASURES))
     options = eval_options(judged_only, threshold, top, gains, grade_map, compat, invalid, order)
-    options = replace(options, all_topics=all_topics)
+    options = replace(options, all_topics=all_topics, by_topic=by_topic)
     measures = named_measures(names)
     if compat is Compat.V9 and names == ["all_trec"]:  # version 9's set ends before these
         measures = [m for m in measures if m.definition.name not in ("rbp", "rbp_resid", "unj")]

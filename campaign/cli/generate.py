@@ -17,9 +17,7 @@ def generate(
     """Write a campaign's runs, qrels and topics as plain TREC files."""
     from campaign.config.loading import load_config
     from campaign.core.workers import Workers
-    from campaign.pipeline.inputs import TrackReader
-    from campaign.pipeline.track import judge_track
-    from campaign.storage.export import exported_files
+    from campaign.storage.export import generate_files
     from campaign.storage.files import described
     from campaign.storage.folder import replaceable_files, write_folder
 
@@ -27,12 +25,8 @@ def generate(
     replaceable_files(out)
     with progress_bars() as progress:
         workers = Workers(jobs, progress)
-        tracks = [
-            judge_track(TrackReader(loaded, at), workers)
-            for at in range(len(loaded.campaign.tracks))
-        ]
-        hashes = {path: sha for inputs, _ in tracks for path, sha in inputs.hashes.items()}
-        provenance = described(loaded, loaded.campaign, hashes, out)
-        write_folder(out, exported_files(loaded, tracks, workers), provenance, [config, *hashes])
-    show_notices(notice for inputs, _ in tracks for notice in inputs.notices)
+        made = generate_files(loaded, workers)
+        provenance = described(loaded, loaded.campaign, made.input_hashes, out)
+        write_folder(out, made.files, provenance, [config, *made.input_hashes], workers)
+    show_notices(made.notices)
     typer.echo(printable(f"Wrote {out}. To replay it: campaign run {out / 'campaign.yaml'}"))

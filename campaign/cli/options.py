@@ -32,6 +32,9 @@ Seed = Annotated[
 Jobs = Annotated[
     int | None, typer.Option(min=1, max=1024, metavar="N", help="Threads. [default: one a core]")
 ]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run the simulations on this Dask cluster.")
+]
 Measures = Annotated[
     list[str] | None,
     typer.Option("-m", "--measure", metavar="MEASURE", help="See `campaign measures`."),

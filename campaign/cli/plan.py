@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from campaign.cli.console import progress_bars, show_blocks, show_notices, show_rows
-from campaign.cli.options import ConfigArgument, Format, FormatOption, Jobs, Seed
+from campaign.cli.options import ConfigArgument, Format, FormatOption, Jobs, Scheduler, Seed
 from campaign.core.problems import InputError, counted, refusal
 from campaign.report.blocks import printable
 
@@ -49,13 +49,14 @@ def plan(
     table: Annotated[Part | None, typer.Option(help="Print this table alone.")] = None,
     seed: Seed = None,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Say what each pool depth will cost and buy, and recommend one."""
     from campaign.config.loading import load_config
-    from campaign.core.workers import Workers
     from campaign.formats.qrels import format_pool
     from campaign.pipeline.plan_result import PlanOptions
     from campaign.pipeline.planning import plan_campaign
+    from campaign.pipeline.spreading import hired
     from campaign.report.plan import plan_page, plan_report
     from campaign.storage.folder import write_file
 
@@ -68,8 +69,8 @@ def plan(
     loaded = load_config(config).with_seed(seed)
     if output:
         _check_output(output, loaded, track)
-    with progress_bars() as progress:
-        plans = plan_campaign(loaded, options, Workers(jobs, progress))
+    with progress_bars() as progress, hired(jobs, progress, scheduler) as workers:
+        plans = plan_campaign(loaded, options, workers)
     show_notices(notice for each in plans for notice in each.notices)
     if style is Format.TABLE and table is None:
         show_blocks(block for each in plans for block in plan_report(each))

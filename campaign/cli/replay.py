@@ -87,8 +87,7 @@ def _play(
     if finished.is_sweep:
         remedy = "Run one of its cells as a campaign, and play that back."
         raise refusal("sweep", "a sweep has no one timeline", remedy, str(finished.folder))
-    config = finished.config
-    readers = [TrackReader(config, index) for index in range(len(config.campaign.tracks))]
+    readers = TrackReader.each(finished.config)
     try:
         with progress_bars() as progress:
             played = [timeline(reader, Workers(jobs, progress), steps, at) for reader in readers]

@@ -1,10 +1,9 @@
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
 from campaign.cli.console import labelled, progress_bars, show_blocks, show_notices
-from campaign.cli.options import ConfigArgument, Exports, Jobs, Out, Seed
+from campaign.cli.options import ConfigArgument, Exports, Jobs, Out, Scheduler, Seed
 from campaign.core.problems import counted, refusal
 from campaign.report.blocks import printable
 
@@ -15,9 +14,7 @@ def run(
     seed: Seed = None,
     jobs: Jobs = None,
     export: Exports = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run a sweep's cells on a Dask cluster.")
-    ] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Pool, judge, score and study a campaign, or every cell of its sweep."""
     import campaign.api as api
@@ -29,11 +26,9 @@ def run(
     check_exports(export or ())
     if settings.campaign.sweep:
         _sweep(config, folder, seed, jobs, scheduler)
-    elif scheduler:
-        raise typer.BadParameter("the config has no `sweep` to spread.", param_hint="--scheduler")
     else:
         with progress_bars() as progress:
-            result = api.run(settings, seed=seed, jobs=jobs, progress=progress)
+            result = api.run(settings, seed=seed, jobs=jobs, progress=progress, scheduler=scheduler)
             result.save(folder, export or ())
         for track in result.tracks:
             show_notices(track.notices)

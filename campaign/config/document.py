@@ -63,6 +63,10 @@ def parse_document(source: Source) -> Document:
         raise source.refusal("yaml", "an escape is no character", _HINTS["escape"]) from None
 
 
+def dumped(**settings: object) -> str:
+    return yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
+
+
 class _Builder:
     def __init__(self, source: Source) -> None:
         self._source = source

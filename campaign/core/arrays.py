@@ -1,5 +1,6 @@
 """Array types, and helpers for flat arrays that `offsets` cut into segments."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,12 @@ def spans(starts: Ints, counts: Ints) -> Ints:
     return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], counts)
 
 
+def slices(length: int, size: int) -> Iterator[slice]:
+    """Consecutive parts of `size` elements, or of one if `size` is 0."""
+    size = max(size, 1)
+    return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
 def reduce_segments(
     operation: np.ufunc, values: NDArray[Any], offsets: Ints, dtype: type = np.float64
 ) -> NDArray[Any]:
@@ -43,7 +50,13 @@ def reduce_segments(
 
 
 def count_segments(mask: Mask, offsets: Ints) -> Ints:
-    return reduce_segments(np.add, mask, offsets, np.int64)
+    return np.diff(np.searchsorted(np.flatnonzero(mask), offsets))
+
+
+def grouped(order: Ints, group: Ints) -> Ints:
+    """The rows in `order`, group after group. Narrow integers sort by radix, in linear time."""
+    narrow = group.astype(np.min_scalar_type(group.max(initial=0)))
+    return order[np.argsort(narrow[order], kind="stable")]
 
 
 def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:

@@ -22,11 +22,13 @@ def pair_keys(topic: Ints, doc_keys: Keys) -> Keys:
 
 def index_topics(column: Strings) -> tuple[tuple[str, ...], Ints]:
     """The distinct topic ids in order, and each row's position among them."""
-    codes, distinct = column.encode()
+    offsets, stretches = column.stretches()  # a topic's lines usually stand together
+    codes, distinct = stretches.encode()
     ids = distinct.tolist()
     topics = sorted_topics(ids)
     position = {topic: index for index, topic in enumerate(topics)}
-    return topics, np.array([position[topic] for topic in ids], np.int64).take(codes)
+    place = np.array([position[topic] for topic in ids], np.int64)
+    return topics, np.repeat(place.take(codes), np.diff(offsets))
 
 
 def regroup(offsets: Ints, source: Sequence[int]) -> tuple[Ints, Ints]:

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Severity = Literal["error", "notice", "note"]
@@ -14,7 +14,7 @@ _SHOWN = 5
 
 @dataclass(frozen=True)
 class Problem:
-    """One cause, with every line of the file that has it."""
+    """One cause, with the lines of the file that have it."""
 
     kind: str
     cause: str
@@ -22,6 +22,17 @@ class Problem:
     file: str | None = None
     lines: Sequence[int] = ()
     severity: Severity = "error"
+    lines_dropped: int = 0
+
+    @property
+    def line_count(self) -> int:
+        return len(self.lines) + self.lines_dropped
+
+    def abridged(self) -> "Problem":
+        """A notice with only the lines that it shows, so that many runs' notices stay small."""
+        if self.severity == "error" or len(self.lines) <= _SHOWN:
+            return self
+        return replace(self, lines=self.lines[:_SHOWN], lines_dropped=self.line_count - _SHOWN)
 
     def __str__(self) -> str:
         place = self.file or ""
@@ -29,7 +40,8 @@ class Problem:
         if len(self.lines):
             place += f":{self.lines[0]}"
         if len(self.lines) > 1:
-            cause += f" ({len(self.lines):,} lines in all: {listing(self.lines)})"
+            lines = listing(self.lines, total=self.line_count)
+            cause += f" ({self.line_count:,} lines in all: {lines})"
         return f"{place}{': ' if place else ''}{cause}. {self.remedy}".rstrip()
 
 
@@ -73,9 +85,12 @@ def raise_errors(problems: Iterable[Problem]) -> None:
         raise InputError(*errors)
 
 
-def listing(items: Sequence[object], shown: int = _SHOWN) -> str:
-    text = ", ".join(clipped(str(item)) for item in items[:shown])
-    return f"{text} and {len(items) - shown:,} more" if len(items) > shown else text
+def listing(items: Sequence[object], shown: int = _SHOWN, total: int | None = None) -> str:
+    text, more = (
+        ", ".join(clipped(str(item)) for item in items[:shown]),
+        (total or len(items)) - shown,
+    )
+    return f"{text} and {more:,} more" if more > 0 else text
 
 
 def clipped(text: str, width: int = 100) -> str:

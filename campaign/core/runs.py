@@ -6,22 +6,22 @@ from typing import Self
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, Keys, offsets_of, segment_index, spans
+from campaign.core.arrays import Floats, Ints, Keys, grouped, offsets_of, segment_index, spans
 from campaign.core.pairs import regroup
 from campaign.core.strings import Strings
 from campaign.core.tabular import Row, Tabular
-from campaign.core.topics import match_topics
+from campaign.core.topics import match_topics, merged_topics
 
 
 def ranking_order(topic: Ints, scores: Floats, docs: Strings) -> Ints:
     """By topic, then by score descending, then by document id descending."""
-    narrow = topic.astype(np.min_scalar_type(topic.max(initial=0)))  # to sort by radix
-    order = np.argsort(narrow, kind="stable")
-    same_topic = np.diff(narrow[order]) == 0
-    ordered = scores[order]
+    order, ordered = np.arange(len(topic)), scores
+    same_topic = topic[1:] == topic[:-1]
+    if (topic[1:] < topic[:-1]).any():
+        order = grouped(order, topic)
+        same_topic, ordered = np.diff(topic[order]) == 0, scores[order]
     if (same_topic & (ordered[1:] > ordered[:-1])).any():
-        order = np.argsort(-scores)
-        order = order[np.argsort(narrow[order], kind="stable")]
+        order = grouped(np.argsort(-scores), topic)
         ordered = scores[order]
     ties_previous = np.append(False, same_topic & (ordered[1:] == ordered[:-1]))
     if ties_previous.any():
@@ -118,6 +118,16 @@ class RunSet(Tabular):
     @property
     def longest(self) -> int:
         return max(int(run.lengths.max(initial=0)) for run in self.runs)
+
+    @classmethod
+    def of(cls, entered: Sequence[tuple[Entrant, Run]]) -> Self:
+        """On every topic that any of the runs has."""
+        entrants, runs = zip(*entered, strict=True)
+        return cls((), entrants, runs).for_topics(merged_topics(run.topics for run in runs))
+
+    def take(self, runs: Sequence[int]) -> Self:
+        entrants = tuple(self.entrants[at] for at in runs)
+        return replace(self, entrants=entrants, runs=tuple(self.runs[at] for at in runs))
 
     def for_topics(self, topics: tuple[str, ...]) -> Self:
         return replace(self, topics=topics, runs=tuple(r.for_topics(topics) for r in self.runs))

@@ -12,6 +12,8 @@ from campaign.core.arrays import Floats, Ints, Keys, Mask, offsets_of
 from campaign.core.randomness import mix
 
 _NUMBER = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)$"
+# Arrow's own allocator hands freed memory back at once, and then pays to get it again.
+_POOL = pa.system_memory_pool()
 _FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)
 
 
@@ -36,18 +38,21 @@ class Strings:
 
     @classmethod
     def numbered(cls, prefix: str, numbers: Ints) -> Self:
-        return cls(pc.binary_replace_slice(cls.written(numbers)._array, 0, 0, prefix))
+        digits = cls.written(numbers)._array
+        return cls(
+            _call("binary_replace_slice", digits, options=pc.ReplaceSliceOptions(0, 0, prefix))
+        )
 
     @classmethod
     def written(cls, numbers: Ints | Floats) -> Self:
         """With the fewest digits that read back as the same number."""
-        return cls(_to_arrow(numbers).cast(pa.large_string()))
+        return cls(_cast(_to_arrow(numbers), pa.large_string()))
 
     @classmethod
     def concat(cls, parts: Sequence[Self]) -> Self:
         if len(parts) < 2:
             return parts[0] if parts else cls.of([])
-        return cls(pa.concat_arrays([part._array for part in parts]))
+        return cls(pa.concat_arrays([part._array for part in parts], _POOL))
 
     def __len__(self) -> int:
         return len(self._array)
@@ -59,39 +64,47 @@ class Strings:
         return list(self._array.to_pylist())
 
     def take(self, rows: Ints) -> Self:
-        return type(self)(pc.call_function("array_take", [self._array, _to_arrow(rows)]))
+        return type(self)(_call("array_take", self._array, _to_arrow(rows)))
 
     def equals(self, other: Self) -> Mask:
-        return _to_mask(pc.equal(self._array, other._array))
+        return _to_mask(_call("equal", self._array, other._array))
 
     def matches(self, pattern: str) -> Mask:
         """Which strings contain the RE2 `pattern`. A bad pattern raises ValueError."""
-        return _to_mask(pc.match_substring_regex(self._array, pattern))
+        options = pc.MatchSubstringOptions(pattern)
+        return _to_mask(_call("match_substring_regex", self._array, options=options))
 
     def unpadded(self) -> Self:
         """Numbers without their leading zeros."""
-        return type(self)(pc.replace_substring_regex(self._array, r"^0+(\d+)$", r"\1"))
+        options = pc.ReplaceSubstringOptions(r"^0+(\d+)$", r"\1")
+        return type(self)(_call("replace_substring_regex", self._array, options=options))
 
     def encode(self) -> tuple[Ints, Self]:
         """A code for each string, and the distinct strings in order of first appearance."""
-        encoded = self._array.dictionary_encode()
+        encoded = _call("dictionary_encode", self._array)
         return _to_numpy(encoded.indices, np.int32), type(self)(encoded.dictionary)
+
+    def stretches(self) -> tuple[Ints, Self]:
+        """Offsets that cut wherever the text changes, and the text of each stretch."""
+        changes = ~_to_mask(_call("equal", self._array[1:], self._array[:-1]))
+        starts = np.flatnonzero(np.append(len(self) > 0, changes))
+        return np.append(starts, len(self)), self.take(starts)
 
     def order_within(self, groups: Ints, *, descending: bool = False) -> Ints:
         """The stable order by group, then by text."""
         batch = pa.RecordBatch.from_arrays([_to_arrow(groups), self._array], ["group", "text"])
         direction = "descending" if descending else "ascending"
-        order = pc.sort_indices(batch, sort_keys=[("group", "ascending"), ("text", direction)])
-        return _to_numpy(order, np.int64)
+        options = pc.SortOptions([("group", "ascending"), ("text", direction)])
+        return _to_numpy(_call("sort_indices", batch, options=options), np.int64)
 
     def numbers(self) -> Floats:
         """Each string as a number, or NaN."""
         try:
-            return _to_numpy(self._array.cast(pa.float64()), np.float64)
+            return _to_numpy(_cast(self._array, pa.float64()), np.float64)
         except pa.ArrowInvalid:
             rows = np.flatnonzero(self.matches(_NUMBER))
             values = np.full(len(self), np.nan)
-            values[rows] = _to_numpy(self.take(rows)._array.cast(pa.float64()), np.float64)
+            values[rows] = _to_numpy(_cast(self.take(rows)._array, pa.float64()), np.float64)
             return values
 
     def keys(self) -> Keys:
@@ -124,11 +137,18 @@ def join_lines(*columns: Strings | str) -> bytes:
         for column in (*columns, " ")
     )
     nothing, newline = Strings.of(["", "\n"])._array
-    lines = pc.binary_join_element_wise(
-        pc.binary_join_element_wise(*cells, space), nothing, newline
-    )
+    cells[-1] = _call("binary_join_element_wise", cells[-1], nothing, newline)
+    lines = _call("binary_join_element_wise", *cells, space)
     _, offsets, data = lines.buffers()
     return bytes(data[: np.frombuffer(offsets, np.int64)[len(lines)]]) if len(lines) else b""
+
+
+def _call(function: str, *arguments: Any, options: Any = None) -> Any:
+    return pc.call_function(function, list(arguments), options, _POOL)
+
+
+def _cast(array: Any, kind: Any) -> Any:
+    return _call("cast", array, options=pc.CastOptions.safe(kind))
 
 
 # Buffers are shared by hand because `pa.array` and `to_numpy` import pandas where it is installed.
@@ -147,4 +167,4 @@ def _to_numpy(array: Any, dtype: type) -> NDArray[Any]:
 
 
 def _to_mask(array: Any) -> Mask:
-    return _to_numpy(array.cast(pa.uint8()), np.bool_)
+    return _to_numpy(_cast(array, pa.uint8()), np.bool_)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 _NUMBERED = re.compile(r"([A-Za-z]*)([0-9]+)")
 
@@ -32,12 +33,12 @@ def match_topics(ids: Sequence[str], reference: Sequence[str]) -> list[int]:
     `051`, `MB051` and `51` are one topic, provided that each side has only one id with that
     number. Two different prefixes never match.
     """
-    position = {topic: index for index, topic in enumerate(reference)}
+    position = _positions(reference := tuple(reference))
     found = [position.get(topic, -1) for topic in ids]
     if -1 not in found:
         return found
     theirs = _by_number(reference)
-    for number, (mine, *rivals) in _by_number(ids).items():
+    for number, (mine, *rivals) in _by_number(tuple(ids)).items():
         if rivals or len(theirs.get(number, ())) != 1:
             continue
         (my_index, my_prefix), (index, prefix) = mine, theirs[number][0]
@@ -53,12 +54,19 @@ def unmatched_topics(ids: Sequence[str], reference: Sequence[str]) -> list[str]:
 def merged_topics(lists: Iterable[Sequence[str]]) -> tuple[str, ...]:
     """Every topic of several files once, spelt as in the first file that has it."""
     known: list[str] = []
-    for ids in lists:
+    for ids in dict.fromkeys(map(tuple, lists)):
         known += unmatched_topics(ids, known)
     return sorted_topics(known)
 
 
-def _by_number(ids: Sequence[str]) -> dict[str, list[tuple[int, str]]]:
+# Every run of a track, and every topic of a ledger, is held against the same topics.
+@lru_cache(maxsize=4)
+def _positions(ids: tuple[str, ...]) -> dict[str, int]:
+    return {topic: index for index, topic in enumerate(ids)}
+
+
+@lru_cache(maxsize=4)
+def _by_number(ids: tuple[str, ...]) -> dict[str, list[tuple[int, str]]]:
     groups = defaultdict(list)
     for index, topic in enumerate(ids):
         if match := _NUMBERED.fullmatch(topic):

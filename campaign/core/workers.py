@@ -1,16 +1,19 @@
-"""Work spread over threads, which NumPy and Arrow let run side by side."""
+"""Work spread over threads, which NumPy and Arrow let run side by side, or over a cluster."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
 Progress = Callable[[str, int, int], None]
 """Called with the step's name, the parts done and the parts in all."""
+Finished = Generator[tuple[int, Any], None, None]
+"""Each item's position and result, in any order."""
+Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Finished]
 
 # Beyond this, threads mostly wait for the interpreter, and each holds a file in memory.
 _MOST_BY_DEFAULT = 8
@@ -20,18 +23,35 @@ _MOST_BY_DEFAULT = 8
 class Workers:
     jobs: int | None = None
     progress: Progress | None = None
+    cluster: Spread | None = None
 
     def map(self, step: str, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Results in the order of `items`, however many threads there are."""
+        return self._gathered(step, self._on_threads(work, items), len(items))
+
+    def repeat(
+        self, step: str, work: Callable[[Item], Result], items: Sequence[Item]
+    ) -> list[Result]:
+        """`map` for simulations, which go to the cluster if there is one.
+
+        `work` is sent once, with all that it refers to. Items and results should be small.
+        """
+        return self._gathered(step, (self.cluster or self._on_threads)(work, items), len(items))
+
+    def _on_threads(self, work: Callable[[Any], Any], items: Sequence[Any]) -> Finished:
         pool = ThreadPoolExecutor(self.jobs or min(os.cpu_count() or 1, _MOST_BY_DEFAULT))
-        results = []
         try:
-            for result in pool.map(work, items):
-                results.append(result)
-                if self.progress:
-                    self.progress(step, len(results), len(items))
+            yield from enumerate(pool.map(work, items))
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def _gathered(self, step: str, finished: Finished, count: int) -> list[Any]:
+        results = [None] * count
+        with closing(finished):
+            for done, (at, result) in enumerate(finished, 1):
+                results[at] = result
+                if self.progress:
+                    self.progress(step, done, count)
         return results
 
 

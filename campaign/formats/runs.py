@@ -96,13 +96,24 @@ def notes(source: Source, run: Run, rules: RunRules) -> Iterator[Problem]:
         (b"\r\n", "crlf", "lines end in CRLF, as on Windows"),
         (b"  ", "spaces", "there are repeated spaces between fields"),
     ):
-        if (position := source.data.find(text)) >= 0:
+        if (position := _find_pair(source.data, text)) >= 0:
             line = source.data.count(b"\n", 0, position) + 1
             yield Problem(kind, cause, "It is read as usual.", source.name, [line], "note")
     if rules.max_documents is None and run.lengths.max(initial=0) > _USUAL_MOST_DOCUMENTS:
         cause = f"up to {run.lengths.max():,} documents a topic, more than TREC's usual 1,000"
         remedy = "All are scored. Set `max_documents` if that is too many."
         yield Problem("deep", cause, remedy, source.name, severity="note")
+
+
+def _find_pair(data: bytes, pair: bytes) -> int:
+    """`data.find`, which is slow for bytes as common as these and keeps other threads waiting."""
+    found = []
+    for start in (0, 1):
+        alike = np.frombuffer(data, "<u2", (len(data) - start) // 2, start) == int.from_bytes(
+            pair, "little"
+        )
+        found += [start + 2 * int(alike.argmax())] if alike.any() else []
+    return min(found, default=-1)
 
 
 def _sort_values(lines: RunLines, rules: RunRules) -> Floats:
@@ -178,9 +189,10 @@ def _doubtful_order(run: Run, lines: RunLines, order: Ints) -> Iterator[Problem]
 def _tag(rows: Rows) -> tuple[str | None, list[Problem]]:
     if "tag" not in rows.columns or not len(rows):
         return None, []
-    codes, tags = rows["tag"].encode()
+    offsets, stretches = rows["tag"].stretches()
+    tags = stretches.encode()[1]
     if len(tags) == 1:
         return tags[0], []
     cause = f"the file has {counted(len(tags), 'run tag')}: {listing(tags.tolist())}"
     remedy = "It is read as one run. Put each run in a file of its own."
-    return tags[0], [rows.problem(np.flatnonzero(codes)[:1], "tags", cause, remedy, "notice")]
+    return tags[0], [rows.problem(offsets[1:2], "tags", cause, remedy, "notice")]

@@ -17,7 +17,7 @@ from campaign.core.problems import InputError, refusal, suggestion
 STDIN = Path("-")
 SIZE_SETTING = "CAMPAIGN_MAX_FILE_MIB"
 MAX_FILE_MIB = 1024
-_CHUNK = 1 << 23
+_CHUNK = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def read_source(path: Path, *, hashed: bool = False, max_mib: int | None = None)
     limit = _Limit(name, max_mib)
     try:
         with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
-            stored = limit.read(file)
+            stored = limit.read(file, 0 if path == STDIN else path.stat().st_size)
     except FileNotFoundError:
         raise refusal("no-file", "there is no such file", missing_file_advice(path), name) from None
     except (OSError, ValueError) as error:
@@ -52,7 +52,7 @@ def read_source(path: Path, *, hashed: bool = False, max_mib: int | None = None)
         ) from None
     try:
         with xopen(io.BytesIO(stored), "rb", threads=0) as unpacked:
-            data = limit.read(unpacked)
+            data = limit.read(unpacked, len(stored))
     except (InputError, MemoryError):
         raise
     except Exception as error:  # each codec has error types of its own
@@ -88,9 +88,10 @@ class _Limit:
         self.mib = fixed_mib or (int(setting) if setting.isdecimal() else MAX_FILE_MIB)
         self.remedy = "Is it the right file?" if fixed_mib else f"Set {SIZE_SETTING} to raise it."
 
-    def read(self, file: IO[bytes]) -> bytes:
+    def read(self, file: IO[bytes], expected: int) -> bytes:
+        """A file of the `expected` size comes in one piece, which saves a copy."""
         chunks, size = [], 0
-        while chunk := file.read(_CHUNK):
+        while chunk := file.read(_CHUNK if size else min(expected, self.mib << 20) + 1):
             chunks.append(chunk)
             size += len(chunk)
             if size > self.mib << 20:

@@ -61,6 +61,7 @@ class Submission(Generic[Kept]):
     """None for a run that is not used."""
     tag: str | None = None
     topics: tuple[str, ...] = ()
+    """Kept only to compare the runs with each other."""
     sha256: str = ""
     fingerprint: tuple[object, ...] = ()
 
@@ -76,6 +77,10 @@ class Submissions(Generic[Kept]):
         if not used:
             raise InputError(*self.problems, Problem("no-runs", "no run is left", "Mend one."))
         return used
+
+
+def run_set(submissions: Submissions[Run]) -> RunSet:
+    return RunSet.of([(each.entrant, run) for each, run in submissions.accepted()])
 
 
 def read_submissions(
@@ -111,14 +116,15 @@ def _read(path: Path, intake: Intake, keep: Callable[[Run], Kept]) -> Submission
         if intake.with_notes:
             submission.problems += notes(source, parsed.run, intake.rules)
         if len(parsed.run.docs):
-            if intake.topics is not None:
+            if intake.topics is None:
+                submission.topics = parsed.run.topics
+            else:
                 submission.problems += _topic_problems(source.name, parsed.run.topics, intake)
-            run, submission.topics = parsed.run, parsed.run.topics
+            run = parsed.run
     except InputError as error:
         submission.problems += error.problems
-    submission.problems, usable = excused(
-        submission.problems, intake.rules.invalid, has_lines=run is not None
-    )
+    problems, usable = excused(submission.problems, intake.rules.invalid, has_lines=run is not None)
+    submission.problems = [problem.abridged() for problem in problems]
     if run is not None and usable:
         submission.fingerprint = _fingerprint(run)
         submission.kept = keep(run if intake.topics is None else run.for_topics(intake.topics))
@@ -178,7 +184,7 @@ def _compare_topics(read: Sequence[Submission[Kept]]) -> None:
     readable = [each for each in read if each.topics]
     topics = merged_topics(each.topics for each in readable)
     votes = Counter(at for each in readable for at in match_topics(each.topics, topics))
-    usual = [topic for at, topic in enumerate(topics) if 2 * votes[at] >= len(readable)]
+    usual = tuple(topic for at, topic in enumerate(topics) if 2 * votes[at] >= len(readable))
     for each in readable:
         if missing := unmatched_topics(usual, each.topics):
             each.problems.append(_missing(str(each.path), missing))

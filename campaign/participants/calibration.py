@@ -5,7 +5,7 @@ from statistics import fmean
 
 import numpy as np
 
-from campaign.core.arrays import Floats
+from campaign.core.arrays import Floats, slices
 from campaign.core.workers import Workers
 from campaign.participants.field import Synthetic
 from campaign.participants.model import Model
@@ -34,11 +34,18 @@ _PULL = 0.03
 _MOST_STEPS = 12
 
 
-def mean_profile(
-    field: Synthetic, depths: Sequence[int], ranks: int, seeds: Sequence[int]
-) -> Profile:
-    profiles = [_simulated(field, depths, ranks, seed) for seed in seeds]
-    return {name: fmean(each[name] for each in profiles) for name in profiles[0]}
+def mean_profiles(
+    fields: Sequence[Synthetic],
+    depths: Sequence[int],
+    ranks: int,
+    seeds: Sequence[int],
+    workers: Workers,
+) -> list[Profile]:
+    """For each field, the mean over the seeds."""
+    trials = [(field, depths, ranks, seed) for field in fields for seed in seeds]
+    made = workers.repeat("Fitting", lambda trial: _simulated(*trial), trials)
+    by_field = (made[part] for part in slices(len(made), len(seeds)))
+    return [{name: fmean(each[name] for each in own) for name in own[0]} for own in by_field]
 
 
 def _simulated(field: Synthetic, depths: Sequence[int], ranks: int, seed: int) -> Profile:
@@ -60,12 +67,13 @@ def misfit(real: Profile, simulated: Profile) -> Floats:
     return gaps * weights
 
 
-def fit(start: Synthetic, gaps: Callable[[Synthetic], Floats], workers: Workers) -> Synthetic:
+def fit(start: Synthetic, gaps: Callable[[list[Synthetic]], list[Floats]]) -> Synthetic:
     """Least squares. Every trial reuses one seed, and steps are wide, as counts move in jumps."""
     from scipy.optimize import least_squares
 
     low, high, logged = (np.array(column) for column in zip(*_FITTED.values(), strict=True))
     high[0] = min(high[0], start.documents // 2)
+    known: dict[bytes, Floats] = {}
 
     def scaled(values: Floats) -> Floats:
         return np.where(logged, np.log(np.maximum(values, 1e-9)), values)
@@ -74,17 +82,27 @@ def fit(start: Synthetic, gaps: Callable[[Synthetic], Floats], workers: Workers)
         values = np.clip(np.where(logged, np.exp(point), point), low, high).round(3)
         return start.model_copy(update=dict(zip(_FITTED, values.tolist(), strict=True)))
 
+    def at_each(points: Floats) -> Floats:
+        return np.hstack((gaps(list(map(field, points))), _PULL * (points - origin)))
+
     def residuals(point: Floats) -> Floats:
-        return np.concatenate((gaps(field(point)), _PULL * (point - origin)))
+        if (key := point.tobytes()) not in known:
+            known[key] = at_each(point[np.newaxis])[0]
+        return known[key]
 
     def slopes(point: Floats) -> Floats:
         steps = np.where(point + _STEP > scaled(high), -_STEP, _STEP)
-        moved = workers.map("Fitting", residuals, [point, *(point + np.diag(steps))])
-        return np.transpose(np.array(moved[1:]) - moved[0]) / steps
+        return np.transpose(at_each(point + np.diag(steps)) - residuals(point)) / steps
 
     origin = scaled(np.clip([getattr(start, name) for name in _FITTED], low, high))
     bounds = scaled(low), scaled(high)
     found = least_squares(
-        residuals, origin, slopes, bounds, "dogbox", ftol=0.02, max_nfev=_MOST_STEPS
+        residuals,
+        origin,
+        slopes,
+        bounds,
+        "dogbox",
+        ftol=0.02,
+        max_nfev=_MOST_STEPS,
     )
     return field(found.x)

@@ -13,13 +13,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from campaign.core.arrays import Floats, Ints
+from campaign.core.arrays import Floats, Ints, slices
 from campaign.core.randomness import generator
 from campaign.participants.field import Synthetic
 
 TYPES = ("lexical", "neural", "manual")
 _NEURAL, _MANUAL = 1, 2
 _GROUP_SHARE_OF_SKILL = 0.8
+_STARTS = 1 << 20
+_CACHED = 1 << 20
+"""Scores drawn at a time, so that a large field's stay in the processor's cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +80,7 @@ class Model:
         shared = windows[of_group] * np.float32(np.sqrt(field.group_likeness - family_part))
         families = windows[of_family] * np.float32(np.sqrt(family_part))
         shared += families[(self._group_type == _NEURAL).astype(np.int64)]
-        scores = windows[of_run]
-        scores *= np.float32(np.sqrt(1 - field.group_likeness))
-        scores += shared[self.group]
-        scores *= self._noise[:, None]
-        scores[:, :nonrelevant] -= np.log(
-            field.crowding + np.arange(1, nonrelevant + 1, dtype=np.float32)
-        )
+        place_cost = np.log(field.crowding + np.arange(1, nonrelevant + 1, dtype=np.float32))
 
         spread = field.findability_spread * windows[of_place, :relevant]
         place = np.tile(relevant * np.exp(self._difficulty[topic] + spread), (field.groups, 1))
@@ -92,17 +89,28 @@ class Model:
         found = (chance < field.manual_reach) & (self._group_type == _MANUAL)[:, None]
         place[found] = 1
         swing = field.topic_swing * random.normal(size=field.groups)[self.group]
-        appeal = -np.log(field.crowding + place)[self.group]
-        scores[:, nonrelevant:] += appeal + (self._quality + swing)[:, None]
+        appeal, skill = -np.log(field.crowding + place), (self._quality + swing)[:, None]
 
-        top = np.argpartition(scores, -depth, axis=1)[:, -depth:]
-        kept = np.take_along_axis(scores, top, axis=1)
-        order = np.argsort(-kept, axis=1)
-        top, kept = np.take_along_axis(top, order, axis=1), np.take_along_axis(kept, order, axis=1)
-        return TopicDraw(nonrelevant, relevant, top, kept.astype(np.float64))
+        def best(runs: slice) -> tuple[Ints, NDArray[np.float32]]:
+            scores = windows[of_run[runs]]
+            scores *= np.float32(np.sqrt(1 - field.group_likeness))
+            scores += shared[self.group[runs]]
+            scores *= self._noise[runs, None]
+            scores[:, :nonrelevant] -= place_cost
+            scores[:, nonrelevant:] += appeal[self.group[runs]] + skill[runs]
+            return _highest(scores, depth)
+
+        top, kept = zip(*map(best, slices(field.runs, _CACHED // windows.shape[1])), strict=True)
+        return TopicDraw(nonrelevant, relevant, np.vstack(top), np.vstack(kept, dtype=np.float64))
 
 
-_STARTS = 1 << 20
+def _highest(scores: NDArray[np.float32], depth: int) -> tuple[Ints, NDArray[np.float32]]:
+    """Each row's best columns, in order, and their scores."""
+    rows = np.arange(len(scores))[:, None]
+    top = np.argpartition(scores, -depth, axis=1)[:, -depth:]
+    kept = scores.take(top + rows * scores.shape[1])
+    order = np.argsort(-kept, axis=1) + rows * depth
+    return top.take(order), kept.take(order)
 
 
 @lru_cache(maxsize=4)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from campaign.core.arrays import offsets_of, position_in_segment
+from campaign.core.arrays import Floats, offsets_of, position_in_segment
 from campaign.core.problems import Problem
 from campaign.core.workers import Workers
-from campaign.participants.calibration import fit, mean_profile, misfit
+from campaign.participants.calibration import fit, mean_profiles, misfit
 from campaign.participants.field import Synthetic
 from campaign.participants.profile import Profile, TopicView, profile
 from campaign.pipeline.inputs import TrackReader
@@ -75,10 +75,13 @@ def calibrate(reader: TrackReader, workers: Workers) -> Calibration:
         ),
         short=0,
     )
-    field = fit(
-        start, lambda f: misfit(real, mean_profile(f, depths, ranks, _FITTING_SEEDS)), workers
-    )
-    simulated = mean_profile(field, depths, ranks, _CHECKING_SEEDS)
+
+    def gaps(fields: list[Synthetic]) -> list[Floats]:
+        profiles = mean_profiles(fields, depths, ranks, _FITTING_SEEDS, workers)
+        return [misfit(real, each) for each in profiles]
+
+    field = fit(start, gaps)
+    (simulated,) = mean_profiles([field], depths, ranks, _CHECKING_SEEDS, workers)
     field = field.model_copy(update={"topics": len(runs.topics)})
     return Calibration(reader.track.name, field, depth, real, simulated, inputs.notices)
 

@@ -30,7 +30,7 @@ def check_runs(intake: Intake, workers: Workers) -> Checked:
 def check_config(config: Config, workers: Workers) -> Checked:
     if config.campaign.sweep:
         sweep_cells(config)
-    readers = [TrackReader(config, at) for at in range(len(config.campaign.tracks))]
+    readers = TrackReader.each(config)
     tracks = [_with_documents(_check_track(each, workers), each, workers) for each in readers]
     return Checked(sum(t.files for t in tracks), [p for t in tracks for p in t.problems])
 

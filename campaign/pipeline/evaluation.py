@@ -23,7 +23,7 @@ from campaign.scoring.counting import Lanes, lanes_for
 from campaign.scoring.curves import Curves
 from campaign.scoring.labels import Labels, without_model
 from campaign.scoring.registry import Measure
-from campaign.scoring.scorer import Block, Conventions, Scorer, collect
+from campaign.scoring.scorer import Block, Conventions, Scorer, collect, overall
 
 Kept = TypeVar("Kept")
 
@@ -38,6 +38,8 @@ class EvalOptions:
     """Score a missing topic 0 even under `compat`, as trec_eval's `-c` does."""
     invalid: Invalid = Invalid.FAIL
     order: Order = Order.SCORE
+    by_topic: bool = True
+    """Keep each topic's scores. Without them the result has no topics, and stays small."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,21 +65,25 @@ def evaluate_files(
     conventions, labels = options.conventions, Labels(qrels)
     lanes = {count: Lanes([labels], count) for count in (2, 4)}
 
-    def score(matches: Matches) -> tuple[Floats, Mask]:
-        lane = lanes[lanes_for(int(matches.length.max()))]
-        return Block(matches).score(lane, measures, conventions)[0], matches.length > 0
+    answered_only = conventions.compat is not None and not options.all_topics
+    topics = qrels.topics if options.by_topic else ()
 
-    names, kept, problems = _each_run(qrels, run_files, options, score, workers)
-    by_topic = np.concatenate([values for values, _ in kept], axis=1)
-    answered = np.concatenate([has for _, has in kept])
-    if conventions.compat and not options.all_topics:
+    def score(matches: Matches) -> tuple[Floats, Floats, Mask]:
+        lane, answered = lanes[lanes_for(int(matches.length.max()))], matches.length > 0
+        values = Block(matches).score(lane, measures, conventions)[0]
+        if answered_only:
+            values[:, ~answered] = np.nan
+        means, kept = overall(measures, qrels.topics, values), slice(len(topics))
+        return values[..., kept].copy(), means, answered[np.newaxis, :, kept].copy()
+
+    names, scored, problems = _each_run(qrels, run_files, options, score, workers)
+    by_topic, means, answered = (np.concatenate(part, axis=1) for part in zip(*scored, strict=True))
+    if answered_only:
         problems = [_under_compat(problem, conventions.compat) for problem in problems]
         raise_errors(problems)
-        by_topic[:, ~answered] = np.nan
     notices += [*label_notices(qrels, conventions.threshold, measures), *problems]
-    return Evaluation(
-        collect(measures, names, qrels.topics, by_topic), measures, qrels, answered, notices
-    )
+    scores = Scores(tuple(measure.name for measure in measures), names, topics, by_topic, means)
+    return Evaluation(scores, measures, qrels, answered[0], notices)
 
 
 def evaluate_runs(
@@ -146,7 +152,7 @@ def _each_run(
     return names, [kept for _, (kept, _) in accepted], [*submissions.problems, *strangers]
 
 
-def _under_compat(problem: Problem, compat: Compat) -> Problem:
+def _under_compat(problem: Problem, compat: Compat | None) -> Problem:
     if problem.kind != "missing-topics":
         return problem
     if compat is Compat.V9:

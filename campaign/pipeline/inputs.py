@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from campaign.config.document import Location
 from campaign.config.loading import Config
@@ -22,7 +23,7 @@ from campaign.formats.qrels import parse_qrels
 from campaign.formats.run_table import parse_run_table
 from campaign.formats.runs import RunRules
 from campaign.formats.source import Source, read_source
-from campaign.formats.submissions import Intake, on_topics, read_submissions
+from campaign.formats.submissions import Intake, on_topics, read_submissions, run_set
 from campaign.formats.topics import parse_topics
 from campaign.participants.field import MAX_ENTRIES, Synthetic
 from campaign.participants.synthetic import generate
@@ -56,6 +57,10 @@ class TrackReader:
     ledger: LedgerLabels | None = None
     """Once `labels` has read one."""
 
+    @classmethod
+    def each(cls, config: Config) -> list[Self]:
+        return [cls(config, index) for index in range(len(config.campaign.tracks))]
+
     @property
     def track(self) -> Track:
         return self.config.campaign.tracks[self.index]
@@ -71,7 +76,7 @@ class TrackReader:
             corpus = self.corpus(workers) if need_words or settings.baselines else None
             if corpus is not None:
                 labels = self.labels_on(corpus, labels)
-            runs = self._submitted(labels, workers)
+            runs = self.submitted(labels.topics, labels.numeric_ids, workers)
             if corpus is not None and settings.baselines:
                 runs = self.baselines().join(respelt_runs(runs, corpus), topics, corpus, workers)
         found = zip(runs.topics, match_topics(runs.topics, [t.id for t in topics]), strict=True)
@@ -193,24 +198,27 @@ class TrackReader:
         )
         return Intake(files, rules, table, topics, tuple(self.track.exclude_topics))
 
-    def _submitted(self, labels: Qrels, workers: Workers) -> RunSet:
-        topics = labels.topics
+    def submitted(
+        self, topics: tuple[str, ...] | None, numeric_ids: bool, workers: Workers
+    ) -> RunSet:
+        """On `topics`; without them, on every topic that a run has."""
         if not self.track.runs.submitted:
-            return RunSet(topics, (), ())
+            return RunSet(topics or (), (), ())
         if given := self.config.given.runs:
-            runs, notices = on_topics(given, topics, tuple(self.track.exclude_topics))
+            runs, notices = (
+                on_topics(given, topics, tuple(self.track.exclude_topics))
+                if topics
+                else (given, [])
+            )
             self.notices += notices
             return runs
         intake = self.intake(topics)
-        intake = replace(
-            intake, rules=replace(intake.rules, numeric_ids=labels.numeric_ids), hashed=True
-        )
+        intake = replace(intake, rules=replace(intake.rules, numeric_ids=numeric_ids), hashed=True)
         submissions = read_submissions(intake, lambda run: run, workers)
-        accepted = submissions.accepted()
+        runs = run_set(submissions)
         self.notices += submissions.problems
         self.hashes |= {each.path: each.sha256 for each in submissions.all}
-        entrants = tuple(each.entrant for each, _ in accepted)
-        return RunSet(topics, entrants, tuple(run for _, run in accepted))
+        return runs.for_topics(topics or runs.topics)
 
     def _generate(
         self, field: Synthetic, topics: list[Topic], workers: Workers

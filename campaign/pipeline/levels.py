@@ -7,7 +7,6 @@ import numpy as np
 
 from campaign.config.models import Track
 from campaign.config.studies import StrategiesStudy, Studies
-from campaign.core.workers import Workers
 from campaign.judging.limits import Budget
 from campaign.judging.loop import Trace
 from campaign.pipeline.judging import TrackJudging
@@ -58,7 +57,7 @@ def contributions_of(judging: TrackJudging) -> Contributions:
 
 
 def study_levels(
-    studies: Studies, judging: TrackJudging, contributions: Contributions, workers: Workers
+    studies: Studies, judging: TrackJudging, contributions: Contributions
 ) -> Iterator[Level]:
     final, threshold, seed = judging.final, judging.desk.threshold, judging.seed
     covered = labelled_share(judging.pool, judging.choice.depth, judging.labelled) >= COVERED
@@ -73,24 +72,20 @@ def study_levels(
     if (groups := studies.groups) and groups.counts:
         yield from group_levels(groups.counts, groups.trials, contributions, covered, seed)
     if (strategies := studies.strategies) and strategies.budgets:
-        traces = _traces(strategies, max(strategies.budgets), judging, workers)
-        yield from strategy_levels(traces, strategies.budgets, len(final.qrels.topics), covered)
+        yield from _strategy_levels(strategies, strategies.budgets, judging, covered)
     if studies.leave_out:
         yield from leave_out_levels(studies.leave_out.by, contributions)
 
 
-def _traces(
-    study: StrategiesStudy, most: Decimal, judging: TrackJudging, workers: Workers
-) -> dict[str, list[Trace]]:
+def _strategy_levels(
+    study: StrategiesStudy, budgets: list[Decimal], judging: TrackJudging, covered: bool
+) -> list[Level]:
     candidates = judging.candidates(judging.choice.contributors)
-    budget = Budget(judgments=float(most), per="average_topic")
+    most = Budget(judgments=float(max(budgets)), per="average_topic")
     strategies = {strategy.label: strategy for strategy in study.names}
-    jobs = [(label, trial) for label in strategies for trial in range(1, study.trials + 1)]
-    done = iter(
-        workers.map(
-            "Running strategies",
-            lambda job: judging.judge(strategies[job[0]], candidates, job[1], budget),
-            jobs,
-        )
-    )
-    return {label: [next(done) for _ in range(study.trials)] for label in strategies}
+
+    def judge(label: str, trial: int) -> Trace:
+        return judging.judge(strategies[label], candidates, trial, most)
+
+    topics = len(judging.labels.topics)
+    return strategy_levels(strategies, study.trials, judge, budgets, topics, covered)

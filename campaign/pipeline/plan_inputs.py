@@ -1,17 +1,14 @@
 """A track's runs and whatever labels it has so far, which may be none."""
 
-from dataclasses import replace
 
 import numpy as np
 
 from campaign.core.pairs import Pairs, regroup
 from campaign.core.problems import InputError, listing, notice
 from campaign.core.qrels import Qrels
-from campaign.core.runs import RunSet
 from campaign.core.strings import Strings
-from campaign.core.topics import Topic, match_topics, merged_topics, sorted_topics, unmatched_topics
+from campaign.core.topics import Topic, match_topics, sorted_topics, unmatched_topics
 from campaign.core.workers import Workers
-from campaign.formats.submissions import read_submissions
 from campaign.pipeline.document_ids import respelt_runs
 from campaign.pipeline.inputs import TrackInputs, TrackReader
 
@@ -26,7 +23,7 @@ def read_for_plan(reader: TrackReader, workers: Workers, *, need_words: bool) ->
     corpus = reader.corpus(workers) if need_words or track.runs.baselines else None
     if labels is not None and corpus is not None:
         labels = reader.labels_on(corpus, labels)
-    runs = _submitted(reader, bool(labels and labels.numeric_ids), workers)
+    runs = reader.submitted(None, bool(labels and labels.numeric_ids), workers)
     described = [topic.id for topic in topics]
     ids = runs.topics or sorted_topics(described)
     if described and (strays := unmatched_topics(ids, described)) and len(strays) < len(ids):
@@ -54,21 +51,6 @@ def _labels_so_far(reader: TrackReader, topics: list[Topic]) -> Qrels | None:
         if any(problem.kind != "no-judgments" for problem in error.problems):
             raise
         return None
-
-
-def _submitted(reader: TrackReader, numeric_ids: bool, workers: Workers) -> RunSet:
-    if not reader.track.runs.submitted:
-        return RunSet((), (), ())
-    if given := reader.config.given.runs:
-        return given
-    intake = reader.intake(None)
-    intake = replace(intake, rules=replace(intake.rules, numeric_ids=numeric_ids))
-    submissions = read_submissions(intake, lambda run: run, workers)
-    accepted = submissions.accepted()
-    reader.notices += submissions.problems
-    topics = merged_topics(run.topics for _, run in accepted)
-    entrants = tuple(each.entrant for each, _ in accepted)
-    return RunSet(topics, entrants, tuple(run.for_topics(topics) for _, run in accepted))
 
 
 def _no_labels(topics: tuple[str, ...]) -> Qrels:

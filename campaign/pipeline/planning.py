@@ -15,6 +15,7 @@ from campaign.pipeline.plan_advice import recommend, trade_offs
 from campaign.pipeline.plan_prices import Cap, PriceList
 from campaign.pipeline.plan_result import Allowance, Basis, CapRow, DepthRow, Plan, PlanOptions
 from campaign.pipeline.plan_survey import Survey
+from campaign.pipeline.remembering import RememberingReader
 from campaign.pipeline.staffing import Staff, read_staff
 from campaign.studies.forecast import Forecast, Outcomes, labellings, outcomes
 from campaign.studies.outlook import topic_outlooks
@@ -38,10 +39,10 @@ def plan_campaign(
         cause = f"there is no track {quoted(options.track)}"
         raise refusal("plan", cause, suggestion(options.track, names), str(config.file))
     chosen = (at for at, name in enumerate(names) if options.track in (None, name))
-    return [_plan_track(TrackReader(config, at), options, workers) for at in chosen]
+    return [_plan_track(RememberingReader(config, at), options, workers) for at in chosen]
 
 
-def _plan_track(reader: TrackReader, options: PlanOptions, workers: Workers) -> Plan:
+def _plan_track(reader: RememberingReader, options: PlanOptions, workers: Workers) -> Plan:
     track, staff, seed = reader.track, read_staff(reader), reader.config.campaign.seed
     budget = _budget(reader, staff, options)
     survey = Survey.of(reader, staff, options.depths, budget, workers)
@@ -132,30 +133,29 @@ def _observed(survey: Survey, seed: int, workers: Workers) -> _Evidence:
 
 
 def _simulated(
-    reader: TrackReader,
-    staff: Staff,
-    first: Survey,
-    count: int,
-    workers: Workers,
+    reader: RememberingReader, staff: Staff, first: Survey, count: int, workers: Workers
 ) -> _Evidence:
-    start = reader.config.campaign.seed
+    start, depths = reader.config.campaign.seed, first.depths
     # Every campaign is priced equally deep, so that their mean is a price at every depth.
     reach = next(iter(first.pricing.prices.values())).reach
 
     def one(seed: int) -> tuple[dict[Cap, PriceList], Outcomes]:
-        own, survey = TrackReader(reader.config.with_seed(seed), reader.index), first
-        if seed != start:
-            survey = Survey.of(own, staff, first.depths, None, SERIAL, reach)
-        relevant = survey.labels.grade[np.newaxis] >= survey.threshold
-        return survey.pricing.prices, outcomes(survey.ladder, relevant, seed, SERIAL)
+        own = RememberingReader(reader.config.with_seed(seed), reader.index, memory=reader.memory)
+        return _measured(Survey.of(own, staff, depths, None, SERIAL, reach), seed)
 
-    done = workers.map("Simulating campaigns", one, range(start, start + count))
+    others = workers.repeat("Simulating campaigns", one, range(start + 1, start + count))
+    done = [_measured(first, start), *others]
     prices = {
         cap: PriceList.mean([own.get(cap) or _loosest(own, cap) for own, _ in done])
         for cap in first.pricing.prices
     }
     forecasts = Outcomes.concat([found for _, found in done]).forecasts(few=True)
     return _Evidence(prices, forecasts, first.labels.grade[np.newaxis] >= first.threshold)
+
+
+def _measured(survey: Survey, seed: int) -> tuple[dict[Cap, PriceList], Outcomes]:
+    relevant = survey.labels.grade[np.newaxis] >= survey.threshold
+    return survey.pricing.prices, outcomes(survey.ladder, relevant, seed, SERIAL)
 
 
 def _loosest(prices: dict[Cap, PriceList], cap: Cap) -> PriceList:

@@ -6,10 +6,9 @@ from campaign.core.pairs import Pairs
 from campaign.core.pool import Pool
 from campaign.core.problems import Problem
 from campaign.core.qrels import UNJUDGED, Qrels
-from campaign.core.runs import RunSet
-from campaign.core.topics import match_topics, merged_topics
+from campaign.core.topics import match_topics
 from campaign.core.workers import Workers
-from campaign.formats.submissions import Intake, read_submissions
+from campaign.formats.submissions import Intake, read_submissions, run_set
 from campaign.pooling.depth import contributors, depth_pool
 
 
@@ -17,11 +16,10 @@ def pool_files(
     intake: Intake, depth: int, runs_per_group: int | None, workers: Workers
 ) -> tuple[Pool, list[Problem]]:
     submissions = read_submissions(intake, lambda run: run.top(depth), workers)
-    accepted = submissions.accepted()
-    topics = merged_topics(run.topics for _, run in accepted)
-    entrants = tuple(each.entrant for each, _ in accepted)
-    runs = RunSet(topics, entrants, tuple(run.for_topics(topics) for _, run in accepted))
-    return depth_pool(runs, contributors(entrants, runs_per_group), depth), submissions.problems
+    runs = run_set(submissions)
+    return depth_pool(
+        runs, contributors(runs.entrants, runs_per_group), depth
+    ), submissions.problems
 
 
 def lacking(pairs: Pairs, qrels: Qrels) -> Pairs:

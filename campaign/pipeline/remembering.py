@@ -1,4 +1,4 @@
-"""Reading a sweep's files once, so that its cells need no files, wherever they run."""
+"""Reading files once, so that a sweep's cells and a plan's seeds need none, wherever they run."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from campaign.config.loading import Config
 from campaign.core.problems import Problem
-from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
 from campaign.core.workers import Workers
 from campaign.formats.source import Source
@@ -32,10 +31,12 @@ class RememberingReader(TrackReader):
         key = "corpus", *track.corpus, track.numbering, indexed and bool(track.runs.baselines)
         return self._once(key, lambda reader: reader.corpus(workers, indexed=indexed))
 
-    def _submitted(self, labels: Qrels, workers: Workers) -> RunSet:
+    def submitted(
+        self, topics: tuple[str, ...] | None, numeric_ids: bool, workers: Workers
+    ) -> RunSet:
         settings = self.track.model_dump_json(include={"runs", "compat", "exclude_topics"})
-        key = "runs", settings, labels.topics, labels.numeric_ids
-        return self._once(key, lambda reader: reader._submitted(labels, workers))
+        key = "runs", settings, topics, numeric_ids
+        return self._once(key, lambda reader: reader.submitted(topics, numeric_ids, workers))
 
     def _once(self, key: Hashable, read: Callable[[TrackReader], Value]) -> Value:
         if key not in self.memory:

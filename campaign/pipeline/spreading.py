@@ -1,73 +1,103 @@
-"""The same calls on this machine's cores or on a Dask cluster, with shared data sent once."""
+"""Work in other processes: on this machine's cores, or on a Dask cluster."""
 
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from contextlib import contextmanager
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from uuid import uuid4
 
 import cloudpickle
-import joblib
 
 from campaign.core.problems import missing_extra, quoted, refusal
+from campaign.core.workers import Finished, Progress, Workers
+from campaign.pipeline.extensions import Extensions
 
-Result = TypeVar("Result")
-
+Work = Callable[[Any], Any]
 _CONNECT_SECONDS = 10
 
 
-def spread(
-    work: Callable[..., Result],
-    shared: object,
-    calls: Sequence[tuple[Any, ...]],
-    jobs: int | None,
-    scheduler: str | None,
-) -> Iterator[Result]:
-    """`work(shared, *call)` for each call, in the order that they finish."""
-    if scheduler:
-        yield from _on_dask(work, shared, calls, scheduler)
-    elif jobs == 1 or len(calls) < 2:
-        yield from (work(shared, *call) for call in calls)
+@contextmanager
+def hired(jobs: int | None, progress: Progress | None, scheduler: str | None) -> Iterator[Workers]:
+    """Workers, with the cluster at `scheduler` if that is given."""
+    if scheduler is None:
+        yield Workers(jobs, progress)
+        return
+    with missing_extra("--scheduler", "dask"):
+        from distributed import Client
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        cause = f"no Dask scheduler answers at {quoted(scheduler)}: {error}"
+        raise refusal("scheduler", cause, "Start one with `dask scheduler`.") from None
+    with client:
+        yield Workers(jobs, progress, partial(_on_cluster, client))
+
+
+def in_processes(work: Work, items: Sequence[Any], workers: Workers) -> Finished:
+    """For work that threads would not speed up. Results come as they finish."""
+    import joblib
+
+    if workers.cluster:
+        yield from workers.cluster(work, items)
+    elif workers.jobs == 1 or len(items) < 2:
+        yield from enumerate(map(work, items))
     else:
         with tempfile.TemporaryDirectory() as scratch:
-            joblib.dump(shared, file := Path(scratch, "shared"))
-            parallel = joblib.Parallel(jobs or -1, return_as="generator_unordered", batch_size=1)
-            yield from parallel(joblib.delayed(_from_file)(work, file, call) for call in calls)
+            (file := Path(scratch, "work")).write_bytes(_packed(work))
+            calls = (joblib.delayed(_from_file)(file, *each) for each in enumerate(items))
+            jobs = workers.jobs or -1
+            yield from joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(calls)
 
 
-def _from_file(work: Callable[..., Result], file: Path, call: tuple[Any, ...]) -> Result:
-    return work(_loaded(file), *call)
+def _packed(work: Work) -> bytes:
+    return bytes(cloudpickle.dumps((work, Extensions.current())))
+
+
+def _unpacked(packed: bytes) -> Work:
+    work: Work
+    work, extensions = cloudpickle.loads(packed)
+    extensions.install()
+    return work
+
+
+def _from_file(file: Path, at: int, item: object) -> tuple[int, Any]:
+    return at, _read(file)(item)
 
 
 @lru_cache(maxsize=1)
-def _loaded(file: Path) -> object:
-    return joblib.load(file)
+def _read(file: Path) -> Work:
+    return _unpacked(file.read_bytes())
 
 
-def _on_dask(
-    work: Callable[..., Result], shared: object, calls: Sequence[tuple[Any, ...]], address: str
-) -> Iterator[Result]:
-    with missing_extra("--scheduler", "dask"):
-        from distributed import Client, as_completed
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        cause = f"no Dask scheduler answers at {quoted(address)}: {error}"
-        raise refusal("scheduler", cause, "Start one with `dask scheduler`.") from None
-    with client, warnings.catch_warnings():
+def _on_cluster(client: Any, work: Work, items: Sequence[Any]) -> Finished:
+    from distributed import as_completed
+
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         # A task rather than scattered data, so that the cluster can make it again if workers die.
-        # Pickled here, so that Dask does not search the data and the calls for its own objects.
-        data = client.submit(cloudpickle.loads, cloudpickle.dumps(shared), key=f"shared-{uuid4()}")
-        futures = [
-            client.submit(_unpacked, work, data, cloudpickle.dumps(call), pure=False)
-            for call in calls
-        ]
-        for future in as_completed(futures, loop=client.loop):
-            yield future.result()
+        shared = client.submit(_Parcel, _packed(work), key=f"shared-{uuid4()}")
+    # Pickled here, so that Dask does not search the items for objects of its own.
+    packed = enumerate(map(cloudpickle.dumps, items))
+    futures = [client.submit(_Parcel.call, shared, *each, pure=False) for each in packed]
+    for future in as_completed(futures, loop=client.loop):
+        yield future.result()
 
 
-def _unpacked(work: Callable[..., Result], shared: object, call: bytes) -> Result:
-    return work(shared, *cloudpickle.loads(call))
+class _Parcel:
+    """Work that travels between Dask's workers as bytes, and that each of them unpacks once."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._packed = packed
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        return _Parcel, (self._packed,)
+
+    @cached_property
+    def _work(self) -> Work:
+        return _unpacked(self._packed)
+
+    def call(self, at: int, item: bytes) -> tuple[int, Any]:
+        return at, self._work(cloudpickle.loads(item))

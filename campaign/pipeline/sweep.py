@@ -19,7 +19,7 @@ from campaign.formats.tables import Cell
 from campaign.pipeline.extensions import Extensions
 from campaign.pipeline.remembering import Memory, RememberingReader, remember
 from campaign.pipeline.result import TrackResult
-from campaign.pipeline.spreading import spread
+from campaign.pipeline.spreading import in_processes
 from campaign.pipeline.whole import run_campaign
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.studies.results import StudyRow
@@ -56,20 +56,17 @@ class SweepResult(Tabular):
         return self.header, self.rows
 
 
-def run_sweep(
-    config: Config, shelf: Shelf, workers: Workers, scheduler: str | None = None
-) -> SweepResult:
-    cells, extensions = sweep_cells(config), Extensions.current()
-    code = cloudpickle.dumps(extensions)
+def run_sweep(config: Config, shelf: Shelf, workers: Workers) -> SweepResult:
+    cells, code = sweep_cells(config), cloudpickle.dumps(Extensions.current())
     keys = [_key(cell.config, code) for cell in cells]
     done = {key: result for key in keys if (result := shelf.get(key))}
     resumed = len(done)
     waiting = {key: cell.config for key, cell in zip(keys, cells, strict=True) if key not in done}
-    calls = [(key, cell, extensions) for key, cell in waiting.items()]
-    memory = remember(list(waiting.values()), workers)
-    for key, result in spread(_run_cell, memory, calls, workers.jobs, scheduler):
-        shelf.put(key, result)
-        done[key] = result
+    names, configs = list(waiting), list(waiting.values())
+    work = partial(_run_cell, remember(configs, workers))
+    for at, result in in_processes(work, configs, workers):
+        shelf.put(names[at], result)
+        done[names[at]] = result
         if workers.progress:
             workers.progress("Running cells", len(done), resumed + len(waiting))
     results = [done[key] for key in keys]
@@ -97,16 +94,11 @@ def _key(config: Config, code: bytes) -> str:
     return hashlib.sha256(identity.encode() + code).hexdigest()
 
 
-def _run_cell(
-    memory: Memory, key: str, config: Config, extensions: Extensions
-) -> tuple[str, CellResult]:
-    extensions.install()
+def _run_cell(memory: Memory, config: Config) -> CellResult:
     result = run_campaign(config, SERIAL, partial(RememberingReader, memory=memory))
     rows = [[track.name, *row] for track in result.tracks for row in _rows(track)]
     notices = [line for track in result.tracks for line in map(str, track.notices)]
-    return key, CellResult(
-        rows, notices, {str(path): sha for path, sha in result.input_hashes.items()}
-    )
+    return CellResult(rows, notices, {str(path): sha for path, sha in result.input_hashes.items()})
 
 
 def _rows(track: TrackResult) -> Iterator[Sequence[Cell]]:

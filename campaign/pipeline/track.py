@@ -28,8 +28,9 @@ from campaign.studies.depth import labelled_share
 from campaign.studies.expected import expected_scores
 from campaign.studies.findings import find
 from campaign.studies.levels import usual_levels
+from campaign.studies.outcomes import LevelScorer
 from campaign.studies.reference import References
-from campaign.studies.runner import StudyRunner
+from campaign.studies.runner import run_studies
 from campaign.studies.significance import Survival
 from campaign.studies.unpooled import UnpooledStudy
 
@@ -78,14 +79,16 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
     )
     truth = None if judging.recorded else labels
     references = References.of(scorer, measures, final, truth, seed)
-    levels = list(study_levels(track.studies, judging, contributions, workers))
+    levels = list(study_levels(track.studies, judging, contributions))
     survival, doubts = None, []
     if track.studies.significance:
         criterion = Criterion(**track.studies.significance.model_dump())
         doubts = criterion.problems(len(runs), len(scorer.topics))
         survival = Survival(criterion, references.targets, references.targets_by_topic, seed)
     scores = collect(measures, runs.names, scorer.topics, references.by_topic)
-    studies = StudyRunner(scorer, measures, references, meter, survival).run(levels, workers)
+    studies = run_studies(
+        LevelScorer(scorer, measures, references, meter, survival), levels, workers
+    )
     found_bias = unpooled = None
     if track.studies.bias and (depths := track.studies.bias.extrapolate_to):
         found_bias = bias(runs, contributions, judging.pool, threshold, depths)

@@ -6,6 +6,7 @@ from campaign.core.arrays import Floats, Ints, Mask
 
 # Means that differ only by the order of their additions are ties.
 _TIE = 1e-12
+_COMPARED_IN_PAIRS = 200
 
 
 def runs_above(scores: Floats) -> Ints:
@@ -22,11 +23,13 @@ def kendall_tau(reference: Ints, estimate: Ints) -> Floats:
     """τ-b between rankings from `runs_above`; NaN where either ties every run."""
     runs = reference.shape[-1]
     reference, estimate = np.broadcast_arrays(reference, estimate)
-    joint = np.sort(reference * runs + estimate, axis=-1)
+    bits = runs.bit_length()
+    narrow = np.int32 if bits < 16 else np.int64
+    joint = np.sort(reference.astype(narrow) << bits | estimate.astype(narrow), axis=-1)
     # A sum of ranks from 0 counts the pairs that are not tied.
     untied = reference.sum(axis=-1), estimate.sum(axis=-1)
     untied_in_both = untied[0] + untied[1] - _tie_starts(np.diff(joint) > 0).sum(axis=-1)
-    discordant = _inversions((joint % runs).reshape(-1, runs)).reshape(joint.shape[:-1])
+    discordant = _inversions(joint.reshape(-1, runs) & (1 << bits) - 1).reshape(joint.shape[:-1])
     with np.errstate(invalid="ignore"):
         tau: Floats = (untied_in_both - 2 * discordant) / np.sqrt(1.0 * untied[0] * untied[1])
     return tau
@@ -80,7 +83,13 @@ def _tie_starts(steps: Mask) -> Ints:
 def _inversions(rows: Ints) -> Ints:
     """For each row, the pairs that are out of ascending order."""
     size = rows.shape[1]
-    values = np.ascontiguousarray(rows.T, np.min_scalar_type(size))
+    if size > _COMPARED_IN_PAIRS:
+        # As in a merge sort: how far the second half moves forward when the two are merged.
+        half, place = size // 2, np.arange(size, dtype=rows.dtype)
+        is_second = np.sort(2 * rows + (place >= half), axis=1) & 1
+        across: Ints = place[half:].sum() - (is_second * place).sum(axis=1)
+        return across + _inversions(rows[:, :half]) + _inversions(rows[:, half:])
+    values = np.ascontiguousarray(rows.T, np.min_scalar_type(rows.max(initial=size)))
     later_and_lower = np.zeros_like(values)
     for gap in range(1, size):
         later_and_lower[:-gap] += values[:-gap] > values[gap:]

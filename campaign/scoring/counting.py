@@ -30,6 +30,7 @@ class Lanes:
         self.dtype = np.dtype(f"u{8 // count}")
         self._words: dict[Hashable, Keys] = {}
         self._reaching: dict[int, Mask] = {}
+        self._within: dict[tuple[int, int], bool] = {}
 
     def words(self, name: Hashable, select: Selector) -> Keys:
         """(pairs,): 1 in the lane of each view that selects the pair."""
@@ -43,19 +44,48 @@ class Lanes:
     def reaching(self, grade: int) -> Mask:
         """(pairs,): whether any view gives the pair at least `grade`."""
         if grade not in self._reaching:
-            masks = [view.qrels.grade >= grade for view in self.views]
+            masks = [view.reaching(grade) for view in self.views]
             self._reaching[grade] = np.logical_or.reduce(masks)
         return self._reaching[grade]
+
+    def within(self, grade: int, pairs: Mask) -> bool:
+        """Whether only these pairs reach `grade`. The mask must outlive the lanes."""
+        if (key := (grade, id(pairs))) not in self._within:
+            self._within[key] = not (self.reaching(grade) & ~pairs).any()
+        return self._within[key]
+
+
+class Shortlist:
+    """The matches that reach a grade in the first views scored.
+
+    Those are a track's fullest, so the levels of its studies seldom need look at any other match.
+    """
+
+    def __init__(self, matches: Matches, first: Lanes, grade: int) -> None:
+        self.matches, self._grade, self._listed = matches, grade, first.reaching(grade)
+        self._rows, self._pair = self._search(first)
+
+    def reaching(self, lanes: Lanes) -> tuple[Ints, Ints]:
+        """The rows of the matches that reach the grade in any lane, and their pairs."""
+        if (reaching := lanes.reaching(self._grade)) is self._listed:
+            return self._rows, self._pair
+        if not lanes.within(self._grade, self._listed):
+            return self._search(lanes)
+        kept = np.flatnonzero(reaching.take(self._pair))
+        return self._rows.take(kept), self._pair.take(kept)
+
+    def _search(self, lanes: Lanes) -> tuple[Ints, Ints]:
+        rows = np.flatnonzero(lanes.reaching(self._grade).take(self.matches.pair))
+        return rows, self.matches.pair.take(rows)
 
 
 class Tally:
     """The matches that reach a grade in any lane, and what lies above each."""
 
-    def __init__(self, matches: Matches, lanes: Lanes, grade: int) -> None:
-        self._matches, self._lanes = matches, lanes
-        self._rows = np.flatnonzero(lanes.reaching(grade).take(matches.pair))
+    def __init__(self, shortlist: Shortlist, lanes: Lanes) -> None:
+        self._matches = matches = shortlist.matches
+        self._lanes, (self._rows, self.pair) = lanes, shortlist.reaching(lanes)
         self._counts: dict[Hashable, NDArray[Any]] = {}
-        self.pair = matches.pair.take(self._rows)
         self.rank = matches.rank.take(self._rows)
         self.offsets = np.searchsorted(self._rows, matches.offsets)
 

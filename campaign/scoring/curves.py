@@ -8,11 +8,11 @@ import numpy as np
 
 from campaign.core.arrays import Floats, ratio
 from campaign.core.matches import Matches
-from campaign.scoring.counting import Lanes, Tally, lanes_for
+from campaign.scoring.counting import Lanes, lanes_for
 from campaign.scoring.hits import Hits
 from campaign.scoring.labels import Labels
 from campaign.scoring.measures.ranked import RECALL_LEVELS, interpolated_precision
-from campaign.scoring.scorer import Conventions
+from campaign.scoring.scorer import Block, Conventions
 
 Point = tuple[str, int | None, float, float]
 """Topic (`all` for the average), rank, recall and precision."""
@@ -27,7 +27,7 @@ class Curves:
     @classmethod
     def of(cls, matches: Matches, labels: Labels, conventions: Conventions) -> "Curves":
         lanes = Lanes([labels], lanes_for(int(matches.length.max())))
-        tally_for = partial(Tally, matches, lanes)
+        tally_for = partial(Block(matches).tally, lanes, None)
         threshold, condensed = conventions.threshold, conventions.condensed
         return cls(
             Hits(matches, tally_for, labels, 0, threshold, None, condensed, conventions.compat)

@@ -138,7 +138,7 @@ class Hits:
     @lazy
     def _rows(self) -> Ints:
         """Which of the tally's matches are hits under this view."""
-        hit = (self.labels.qrels.grade >= self.threshold).take(self._tally.pair)
+        hit = self.labels.reaching(self.threshold).take(self._tally.pair)
         if self.cutoff is not None:
             rank = self._all_judged_above + 1 if self.condensed else self._tally.rank
             hit &= rank <= np.int64(self.cutoff)

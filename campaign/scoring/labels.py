@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, offsets_of, position_in_segment, ratio
+from campaign.core.arrays import Floats, Ints, Mask, offsets_of, position_in_segment, ratio
 from campaign.core.lazy import lazy
 from campaign.core.problems import InputError, refusal
 from campaign.core.qrels import Qrels
@@ -54,9 +54,18 @@ class Labels:
         value: Value = self._known[key]
         return value
 
+    def reaching(self, grade: int) -> Mask:
+        """(pairs,)."""
+        return self.once(("reaching", grade), lambda: self.qrels.grade >= grade)
+
     def at_least(self, grade: int) -> Ints:
-        qrels = self.qrels
-        return self.once(("at least", grade), lambda: qrels.pairs.per_topic(qrels.grade >= grade))
+        pairs = self.qrels.pairs
+        return self.once(("at least", grade), lambda: pairs.per_topic(self.reaching(grade)))
+
+    def in_stratum(self, stratum: int) -> Mask:
+        """(pairs,)."""
+        inside: Mask = self.once(("stratum", stratum), lambda: self.stratum == stratum)
+        return inside
 
     def below(self, grade: int) -> Floats:
         """Judged pairs below `grade`. Complete qrels have a whole corpus of them."""

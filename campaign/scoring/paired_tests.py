@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from campaign.core.arrays import Floats, Ints, Mask
+from campaign.core.arrays import Floats, Ints, Mask, slices
 from campaign.core.choices import SignificanceTest
 from campaign.core.lazy import lazy
 from campaign.core.randomness import generator
@@ -66,7 +66,7 @@ class Differences:
         squares = own - 2 * products[self.first, self.second]
         # That subtraction leaves few digits when two runs are nearly parallel.
         parallel = np.flatnonzero((squares < 1e-4 * own) & (self.mean != 0))
-        for part in _slices(len(parallel), _CACHED // self.topics):
+        for part in slices(len(parallel), _CACHED // self.topics):
             squares[parallel[part]] = np.square(self.centred(parallel[part])).sum(axis=1)
         varies = squares > self.topics * self.tie**2
         t = np.where(self.mean == 0, 0, np.inf)
@@ -83,10 +83,14 @@ class Sampling:
     """From lower bounds on p, the pairs still worth resampling. The others keep their bound."""
 
 
-def _paired_t(differences: Differences, _: Sampling) -> Floats:
+def p_of_t(t: Floats, topics: int) -> Floats:
     from scipy.special import stdtr
 
-    return np.asarray(2 * stdtr(differences.topics - 1, -differences.t), np.float64)
+    return np.asarray(2 * stdtr(topics - 1, -t), np.float64)
+
+
+def _paired_t(differences: Differences, _: Sampling) -> Floats:
+    return p_of_t(differences.t, differences.topics)
 
 
 def _randomisation(differences: Differences, sampling: Sampling) -> Floats:
@@ -139,7 +143,7 @@ def _bootstrap(differences: Differences, sampling: Sampling) -> Floats:
 
     def extremes(draws: Floats, pairs: Ints) -> Iterator[Ints]:
         totals = differences.residuals @ draws.T
-        for part in _slices(len(pairs), max(_CACHED // len(draws), 64)):
+        for part in slices(len(pairs), max(_CACHED // len(draws), 64)):
             some = pairs[part]
             needed = (bar[some, None] * np.square(differences.centred(some)) + rounding) @ draws.T
             sums = totals[differences.first[some]]
@@ -159,7 +163,7 @@ def _tukey(differences: Differences, sampling: Sampling) -> Floats:
     sharing = min(runs, 64)
     gaps = (np.abs(differences.mean) - differences.tie) * differences.topics
     reached = np.ones(len(gaps))
-    for batch in _slices(sampling.trials, sharing * max(2 * _CACHED // (sharing * runs), 1)):
+    for batch in slices(sampling.trials, sharing * max(2 * _CACHED // (sharing * runs), 1)):
         size = batch.stop - batch.start
         shuffle = np.arange(size) // sharing
         twice = np.empty((shuffle[-1] + 1, 2, runs))
@@ -195,12 +199,7 @@ def _share_extreme(
 
 
 def _batches(differences: Differences, trials: int) -> Iterator[slice]:
-    return _slices(trials, min(_HELD // max(differences.scores.shape), _LONGEST_BATCH))
-
-
-def _slices(length: int, size: int) -> Iterator[slice]:
-    size = max(size, 1)
-    return (slice(start, min(start + size, length)) for start in range(0, length, size))
+    return slices(trials, min(_HELD // max(differences.scores.shape), _LONGEST_BATCH))
 
 
 def _count_rows(mask: Mask) -> Ints:

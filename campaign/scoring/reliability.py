@@ -11,7 +11,6 @@ from campaign.core.arrays import Floats, Ints, ratio
 from campaign.core.lazy import lazy
 from campaign.core.randomness import generator
 from campaign.scoring.paired_tests import tie_width
-from campaign.scoring.significance import run_pairs
 
 SMALLEST_SET = 5
 FEWEST_TOPICS = 2 * (SMALLEST_SET + 1)
@@ -86,26 +85,40 @@ def swap_rates(scores: Floats, seed: int, trials: int = 50, bin_width: float = 0
 
     Runs that tie on the first set have no order to reverse, and are left out.
     """
-    runs, topics = scores.shape
+    topics = scores.shape[1]
     if topics < FEWEST_TOPICS:
         raise ValueError(f"swap rates need at least {FEWEST_TOPICS} topics")
     sizes = np.unique(np.linspace(SMALLEST_SET, topics // 2, _MOST_SIZES).round().astype(np.int64))
-    (first, second), tie = run_pairs(runs), tie_width(scores)
-    by_topic = np.ascontiguousarray(scores.T)
-    comparisons, swaps = np.zeros((2, len(sizes), _BINS), np.int64)
+    by_topic, tie = np.ascontiguousarray(scores.T), tie_width(scores)
+    counts = np.zeros((len(sizes), 2, _BINS), np.int64)
     for row, size in enumerate(sizes.tolist()):
         random = generator(seed, "swaps", size)
         for _ in range(trials):
             means = by_topic[random.permutation(topics)[: 2 * size].reshape(2, size)].mean(axis=1)
-            seen, again = (each[first] - each[second] for each in means)
-            gaps = np.abs(seen)
-            bins = np.minimum((gaps + tie) / bin_width, _BINS - 1).astype(np.int64)
-            ordered = gaps > tie
-            swapped = ordered & (np.sign(seen) * again < -tie)
-            comparisons[row] += np.bincount(bins[ordered], minlength=_BINS)
-            swaps[row] += np.bincount(bins[swapped], minlength=_BINS)
+            seen, again = means[:, np.argsort(means[0])]
+            counts[row] += _wider_pairs(seen, again, bin_width, tie)
+    comparisons, swaps = -np.diff(counts, append=0).swapaxes(0, 1)
     edges = np.array([float(f"{at * bin_width:.12g}") for at in range(_BINS)])
     return SwapRates(sizes, edges, comparisons, swaps)
+
+
+def _wider_pairs(seen: Floats, again: Floats, bin_width: float, tie: float) -> Ints:
+    """(2, bins): the pairs of runs from each bin up, and how many of them swap. `seen` ascends.
+
+    A run's partners from a bin up are all the runs from some place on, so no pair is ever listed.
+    """
+    runs, rising = len(seen), np.argsort(again)
+    starts = np.searchsorted(seen, seen + (np.arange(_BINS) * bin_width - tie)[:, None])
+    starts = np.maximum(starts, np.searchsorted(seen, seen + tie, "right"))
+    # Row k has a bit for each of the k runs that are lowest on the second set.
+    lowest = np.zeros((runs + 1, runs // 64 + 1), np.uint64)
+    lowest[np.arange(1, runs + 1), rising >> 6] = np.uint64(1) << (rising & 63).astype(np.uint64)
+    beaten = lowest.cumsum(axis=0)[np.searchsorted(again[rising], again - tie)]
+    so_far = np.bitwise_count(beaten).cumsum(axis=1, dtype=np.int64)
+    word = (starts >> 6) + np.arange(runs) * beaten.shape[1]
+    in_word = np.bitwise_count(beaten.take(word) >> (starts & 63).astype(np.uint64))
+    swaps = so_far[:, -1] - so_far.take(word) + in_word
+    return np.array([(runs - starts).sum(axis=1), swaps.sum(axis=1)])
 
 
 def within_run_variance(scores: Floats) -> float:

@@ -1,14 +1,15 @@
 """Scoring runs under any number of views of one table of pairs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cache, partial
-from itertools import pairwise
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache, partial
+from itertools import pairwise, starmap
 from typing import Self
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Mask
+from campaign.core.arrays import Floats, Ints, Mask, slices
 from campaign.core.choices import Compat
 from campaign.core.matches import Matches
 from campaign.core.pairs import Pairs
@@ -18,7 +19,7 @@ from campaign.core.scores import Scores
 from campaign.core.topics import match_topics
 from campaign.core.workers import SERIAL, Workers
 from campaign.inference.model import RelevanceModel
-from campaign.scoring.counting import Lanes, Tally, lanes_for
+from campaign.scoring.counting import Lanes, Shortlist, Tally, lanes_for
 from campaign.scoring.hits import Hits
 from campaign.scoring.labels import Gains, Labels
 from campaign.scoring.registry import Measure
@@ -43,19 +44,23 @@ class Block:
     def __init__(self, matches: Matches) -> None:
         self.matches = matches
         self._tops: dict[int | None, Matches] = {None: matches}
+        self._shortlists: dict[tuple[int | None, int], Shortlist] = {}
 
     def top(self, depth: int | None) -> Matches:
         if depth not in self._tops:
             self._tops[depth] = self.matches.where(self.matches.rank <= np.int64(depth or 0))
         return self._tops[depth]
 
+    def tally(self, lanes: Lanes, depth: int | None, grade: int) -> Tally:
+        if (shortlist := self._shortlists.get((depth, grade))) is None:
+            shortlist = Shortlist(self.top(depth), lanes, grade)
+            if grade > 0:  # nearly all matches reach a lower one
+                shortlist = self._shortlists.setdefault((depth, grade), shortlist)
+        return Tally(shortlist, lanes)
+
     def score(self, lanes: Lanes, measures: Sequence[Measure], conventions: Conventions) -> Floats:
         """(views, measures, runs, topics)."""
-
-        @cache
-        def tally(depth: int | None, grade: int) -> Tally:
-            return Tally(self.top(depth), lanes, grade)
-
+        tally = cache(partial(self.tally, lanes))
         values = np.empty((len(lanes.views), len(measures), *self.matches.length.shape))
         for lane, labels in enumerate(lanes.views):
             shared: dict[tuple[int, int | None, bool], Hits] = {}
@@ -102,19 +107,26 @@ class Scorer:
         matches = workers.map("Matching runs", lambda run: Matches.of(run, pairs), runs.runs)
         block_of = np.cumsum([len(each.pair) + each.length.size for each in matches]) // _BLOCK
         starts = [0, *(np.flatnonzero(np.diff(block_of)) + 1), len(matches)]
-        blocks = []
-        for start, stop in pairwise(starts):
-            blocks.append(Block(Matches.concat(matches[start:stop])))
-            matches[start:stop] = blocks[-1].matches.by_run()  # so that they are held only once
+
+        def block(own: slice) -> Block:
+            joined = Matches.concat(matches[own])
+            matches[own] = joined.by_run()  # so that they are held only once
+            return Block(joined)
+
+        blocks = workers.map("Matching runs", block, list(starmap(slice, pairwise(starts))))
         model = None if pool is None else RelevanceModel(pairs, matches, pool)
         return cls(runs, matches, blocks, conventions, lanes_for(runs.longest), runs.topics, model)
+
+    def only(self, runs: Sequence[int]) -> Self:
+        matches = [self.matches[at] for at in runs]
+        block = Block(Matches.concat(matches))
+        return replace(self, runs=self.runs.take(runs), matches=matches, blocks=[block])
 
     def by_topic(self, views: Sequence[Qrels], measures: Sequence[Measure]) -> Floats:
         """(views, measures, runs, topics)."""
         parts = []
-        for start in range(0, len(views), self.lanes):
-            labels = [Labels(view, self.model) for view in views[start : start + self.lanes]]
-            lanes = Lanes(labels, self.lanes)
+        for part in slices(len(views), self.lanes):
+            lanes = Lanes([Labels(view, self.model) for view in views[part]], self.lanes)
             by_block = [block.score(lanes, measures, self.conventions) for block in self.blocks]
             parts.append(np.concatenate(by_block, axis=2))
         values = np.concatenate(parts)
@@ -125,9 +137,18 @@ class Scorer:
 
 def overall(measures: Sequence[Measure], topics: Sequence[str], by_topic: Floats) -> Floats:
     """From (measures, runs, topics) to (measures, runs)."""
-    as_trec_eval_adds = sorted(range(len(topics)), key=topics.__getitem__)
-    rows = zip(measures, by_topic, strict=True)
-    return np.array([measure.overall(values[:, as_trec_eval_adds]) for measure, values in rows])
+    in_order, kinds = by_topic[..., _as_trec_eval_adds(tuple(topics))], defaultdict(list)
+    for at, measure in enumerate(measures):
+        kinds[measure.definition.total].append(at)
+    totals = np.empty(by_topic.shape[:2])
+    for alike in kinds.values():
+        totals[alike] = measures[alike[0]].overall(in_order[alike])
+    return totals
+
+
+@lru_cache(maxsize=1)
+def _as_trec_eval_adds(topics: tuple[str, ...]) -> Ints:
+    return np.array(sorted(range(len(topics)), key=topics.__getitem__))
 
 
 def collect(

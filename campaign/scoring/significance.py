@@ -5,6 +5,7 @@ Pairs of runs come in the order of `run_pairs`. Random draws depend on the seed 
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from campaign.core.arrays import Floats, Ints, Mask
-from campaign.core.choices import Correction
+from campaign.core.choices import Correction, SignificanceTest
 from campaign.core.problems import (
     Problem,
     counted,
@@ -22,7 +23,7 @@ from campaign.core.problems import (
     refusal,
     suggestion,
 )
-from campaign.scoring.paired_tests import TESTS, TIE, Differences, Procedure, Sampling
+from campaign.scoring.paired_tests import TESTS, TIE, Differences, Procedure, Sampling, p_of_t
 
 Signs = NDArray[np.int8]
 """For each pair: 1 if its first run is significantly better, -1 if worse, otherwise 0."""
@@ -146,7 +147,33 @@ def significant_signs(scores: Floats, criterion: Criterion, seed: int) -> Signs:
     def may_pass(bounds: Floats) -> Mask:
         return criterion.passes(criterion.adjusted(bounds))
 
-    return _tested(Differences(scores, *run_pairs(len(scores))), criterion, seed, may_pass).signs
+    differences = Differences(scores, *run_pairs(len(scores)))
+    if criterion.test == SignificanceTest.T and min(scores.shape) > 1:
+        _check(differences, criterion)
+        passes = differences.t > _highest_failing_t(differences, criterion)
+        return (np.sign(differences.mean) * passes).astype(np.int8)
+    return _tested(differences, criterion, seed, may_pass).signs
+
+
+def _highest_failing_t(differences: Differences, criterion: Criterion) -> float:
+    """p falls as t rises, so each of Holm's steps is a bisection that needs few p-values."""
+    rising = np.sort(differences.t)
+
+    def passes(t: Floats) -> bool:
+        family = failing if criterion.corrects else 1
+        return bool(criterion.passes(p_of_t(t, differences.topics) * family))
+
+    failing = len(rising)
+    while failing and passes(rising[failing - 1]):
+        failing = bisect_left(rising, True, hi=failing, key=passes)
+    return float(rising[failing - 1]) if failing else -1
+
+
+def _check(differences: Differences, criterion: Criterion) -> None:
+    runs, topics = differences.scores.shape
+    if not topics or not np.isfinite(differences.scores).all():
+        raise refusal("scores", "a paired test needs a score for every run on every topic")
+    raise_errors(criterion.problems(runs, topics, len(differences.first)))
 
 
 def _tested(
@@ -156,9 +183,7 @@ def _tested(
     wanted: Callable[[Floats], Mask] | None,
 ) -> PairTests:
     (runs, topics), pairs = differences.scores.shape, len(differences.first)
-    if not topics or not np.isfinite(differences.scores).all():
-        raise refusal("scores", "a paired test needs a score for every run on every topic")
-    raise_errors(criterion.problems(runs, topics, pairs))
+    _check(differences, criterion)
     p = np.ones(pairs)
     if pairs and topics > 1:
         sampling = Sampling(criterion.trials_for(pairs, topics), seed, wanted)

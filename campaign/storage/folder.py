@@ -5,17 +5,21 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from campaign.core.problems import InputError, listing, refusal
+from campaign.core.workers import SERIAL, Workers
 from campaign.formats.tables import format_json
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 _TOOL = "campaign"
+
+Content = str | bytes | Callable[[], bytes]
+"""A large file is given as a function, so that only the one being written is held."""
 
 
 def replaceable_files(folder: Path) -> set[str]:
@@ -31,35 +35,39 @@ def replaceable_files(folder: Path) -> set[str]:
             return set()
         hashes = _manifest(folder)["outputs"]
         present = [name for name in _contents(folder) if name in hashes]
-        if edited := [n for n in present if _sha256((folder / n).read_bytes()) != hashes[n]]:
+        if edited := [n for n in present if file_sha256(folder / n) != hashes[n]]:
             raise _refusal(folder, f"{listing(edited)} changed after it was written")
         return {MANIFEST, *present}
 
 
 def write_folder(
     folder: Path,
-    texts: Mapping[str, str | bytes],
+    files: Mapping[str, Content],
     provenance: Mapping[str, object],
     inputs: Collection[Path] = (),
+    workers: Workers = SERIAL,
 ) -> None:
     """Files that the user added to an earlier output folder stay in it."""
-    files = {name: _encoded(text) for name, text in texts.items()}
-    outputs = {name: _sha256(data) for name, data in files.items()}
-    manifest = {"tool": _TOOL, "format": FORMAT, **provenance, "outputs": outputs}
-    files[MANIFEST] = _encoded(format_json(manifest))
     old, target = replaceable_files(folder), folder.resolve()
     if used := sorted({target / name for name in old} & {path.resolve() for path in inputs}):
         raise _refusal(folder, f"the output would replace the input {used[0].name}")
-    if clashes := [name for name in _contents(target) if name in files and name not in old]:
+    if clashes := sorted({*files, MANIFEST}.intersection(_contents(target)) - old):
         raise _refusal(folder, f"the output would replace your {listing(clashes)}")
     with _reporting(folder), _staging(target) as stage:
         if target.exists():
             _copy_additions(target, stage / "new", old)
-        for name, data in files.items():
+
+        def put(name: str, content: Content) -> str:
             if not (path := stage / "new" / name).resolve().is_relative_to(stage):
                 raise _refusal(folder, f"a link would take {name} out of the folder")
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+            path.write_bytes(data := _encoded(content))
+            return content_sha256(data)
+
+        hashes = workers.map("Writing files", lambda file: put(*file), list(files.items()))
+        outputs = dict(zip(files, hashes, strict=True))
+        manifest = {"tool": _TOOL, "format": FORMAT, **provenance, "outputs": outputs}
+        put(MANIFEST, format_json(manifest))
         try:
             if target.exists():
                 target.rename(stage / "old")
@@ -84,6 +92,21 @@ def written_for(folder: Path) -> Path | None:
     if not replaceable_files(folder):
         return None
     return (folder.resolve() / str(_manifest(folder).get("config_file"))).resolve()
+
+
+def content_sha256(content: Content) -> str:
+    return hashlib.sha256(_encoded(content)).hexdigest()
+
+
+def file_sha256(path: Path) -> str | None:
+    """None for what cannot be read."""
+    try:
+        if not path.is_file():  # a pipe or a device might never end
+            return None
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (OSError, ValueError):
+        return None
 
 
 def _copy_additions(old: Path, new: Path, ours: Collection[str]) -> None:
@@ -132,9 +155,7 @@ def _refusal(folder: Path, cause: str) -> InputError:
     return refusal("output", cause, "Nothing was changed. Choose another `--out`.", str(folder))
 
 
-def _encoded(text: str | bytes) -> bytes:
-    return text.encode(errors="replace") if isinstance(text, str) else text
-
-
-def _sha256(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def _encoded(content: Content) -> bytes:
+    if isinstance(content, str):
+        return content.encode(errors="replace")
+    return content if isinstance(content, bytes) else content()

@@ -1,6 +1,5 @@
 """Running a campaign again from its manifest, and comparing. Nothing is written."""
 
-import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -14,14 +13,12 @@ from campaign.core.choices import Export
 from campaign.core.problems import InputError, Problem, refusal
 from campaign.core.workers import Workers
 from campaign.formats.source import read_source
-from campaign.pipeline.inputs import TrackReader
-from campaign.pipeline.track import judge_track
 from campaign.pipeline.whole import run_campaign
-from campaign.storage.export import exported_files
+from campaign.storage.export import generate_files
 from campaign.storage.files import output_files
-from campaign.storage.folder import FORMAT, MANIFEST
+from campaign.storage.folder import FORMAT, MANIFEST, Content, content_sha256, file_sha256
 
-_Files = Mapping[str, str | bytes]
+_Files = Mapping[str, Content]
 _SHAPE = {"version": str, "seed": int, "config_file": str, "config_sha256": str}
 _SHAPE_OF_MAPS = ("config", "inputs", "outputs")
 
@@ -82,22 +79,23 @@ class Finished:
             files, hashes = self._run(workers)
         except InputError as error:
             raise self.explained(error) from None
-        made = {name: _sha256(data) for name, data in files.items()}
-        outputs, present = self.manifest["outputs"], _file_sha256(self.config.file)
+        digests = workers.map("Comparing files", content_sha256, list(files.values()))
+        made = dict(zip(files, digests, strict=True))
+        outputs, present = self.manifest["outputs"], file_sha256(self.config.file)
         return Replay(
             self.manifest["version"],
             len(outputs),
             [name for name in outputs | made if outputs.get(name) != made.get(name)],
             self.changed_inputs(hashes),
             present != self.config.sha256,
-            [name for name, sha in outputs.items() if _file_sha256(self.folder / name) != sha],
+            [name for name, sha in outputs.items() if file_sha256(self.folder / name) != sha],
         )
 
     def changed_inputs(self, hashes: Mapping[Path, str] | None = None) -> dict[str, str]:
         """`hashes` are of what a replay read. Without them, the listed files are looked at."""
         then, start = self.manifest["inputs"], self.config.folder
         if hashes is None:
-            hashes = {start / name: sha for name in then if (sha := _file_sha256(start / name))}
+            hashes = {start / name: sha for name in then if (sha := file_sha256(start / name))}
         now = {Path(os.path.relpath(path, start)).as_posix(): sha for path, sha in hashes.items()}
         # A file outside the project has another relative path once the project has moved.
         gone, new = (
@@ -129,10 +127,8 @@ class Finished:
         if self.is_sweep and config.campaign.sweep:
             return _swept(config, workers)
         if "campaign.yaml" in self.manifest["outputs"]:  # `generate` wrote it
-            readers = [TrackReader(config, at) for at in range(len(config.campaign.tracks))]
-            tracks = [judge_track(reader, workers) for reader in readers]
-            hashes = {path: sha for reader in readers for path, sha in reader.hashes.items()}
-            return exported_files(config, tracks, workers), hashes
+            generated = generate_files(config, workers)
+            return generated.files, generated.input_hashes
         result = run_campaign(config, workers)
         exports = [kind for kind in Export if kind in self.manifest.get("exports", ())]
         return output_files(result, exports), result.input_hashes
@@ -174,18 +170,3 @@ def _manifest(folder: Path) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError, RecursionError):
         pass
     raise source.refusal("manifest", "this is not a whole manifest of a campaign", remedy)
-
-
-def _sha256(data: str | bytes) -> str:
-    encoded = data.encode(errors="replace") if isinstance(data, str) else data
-    return hashlib.sha256(encoded).hexdigest()
-
-
-def _file_sha256(path: Path) -> str | None:
-    try:
-        if not path.is_file():  # a pipe or a device might never end
-            return None
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except (OSError, ValueError):
-        return None

@@ -1,15 +1,15 @@
 """A sweep on disk."""
 
-import hashlib
 import json
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from campaign.formats.tables import format_csv
 from campaign.pipeline.sweep import CellResult, SweepResult
 from campaign.report.markdown import to_markdown
 from campaign.report.sweep import sweep_report
-from campaign.storage.folder import write_file
+from campaign.storage.folder import file_sha256, write_file
 
 
 def sweep_files(result: SweepResult) -> dict[str, str]:
@@ -23,13 +23,13 @@ class FolderShelf:
     def __init__(self, out: Path) -> None:
         target = out.resolve()
         self._folder = target.with_name(f".{target.name}.cells")
-        self._hashes: dict[str, str] = {}
+        self._hash = cache(file_sha256)
 
     def get(self, key: str) -> CellResult | None:
         """None too if a file that the cell read has changed."""
         try:
             result = CellResult(**json.loads((self._folder / f"{key}.cell").read_bytes()))
-            fresh = all(self._hash(path) == sha for path, sha in result.input_hashes.items())
+            fresh = all(self._hash(Path(path)) == sha for path, sha in result.input_hashes.items())
         except (OSError, ValueError, TypeError):
             return None
         return result if fresh else None
@@ -42,9 +42,3 @@ class FolderShelf:
             cell.unlink()
         with suppress(OSError):
             self._folder.rmdir()
-
-    def _hash(self, path: str) -> str:
-        if path not in self._hashes:
-            with Path(path).open("rb") as file:
-                self._hashes[path] = hashlib.file_digest(file, "sha256").hexdigest()
-        return self._hashes[path]

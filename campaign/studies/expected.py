@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from campaign.core.arrays import Floats
+from campaign.core.arrays import Floats, slices
 from campaign.core.qrels import Qrels
 from campaign.core.randomness import generator
 from campaign.core.workers import Workers
@@ -57,12 +57,12 @@ def expected_scores(
         count = DRAWS if len(belief.open) else 1
         grades = belief.draw(threshold, count, generator("expected", seed))
 
-        def score(start: int) -> Floats:
-            views = [belief.completed(row) for row in grades[start : start + scorer.lanes]]
+        def score(part: slice) -> Floats:
+            views = [belief.completed(row) for row in grades[part]]
             return target.overall(scorer.by_topic(views, [target])[:, 0])
 
-        starts = range(0, count, scorer.lanes)
-        drawn = np.concatenate(workers.map("Drawing missing judgments", score, starts))
+        parts = list(slices(count, scorer.lanes))
+        drawn = np.concatenate(workers.map("Drawing missing judgments", score, parts))
         lead = sum(np.sign(rank - rank[:, None]) for rank in runs_above(drawn))
         return ExpectedScores(
             measure.name,

@@ -94,7 +94,7 @@ def outcomes(ladder: Ladder, relevant: Mask, seed: int, workers: Workers) -> Out
         draws = random.multinomial(topics, [1 / topics] * topics, samples).astype(np.float64)
         return _compared(rungs, fullest, draws)
 
-    return Outcomes.concat(workers.map("Forecasting", one, range(len(relevant))))
+    return Outcomes.concat(workers.repeat("Forecasting", one, range(len(relevant))))
 
 
 def _widened(tau: Interval) -> Interval:

@@ -1,6 +1,6 @@
 """A study is a list of levels, and each level is a view of the qrels."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from campaign.judging.assessed import Assessed
@@ -18,6 +18,8 @@ class Level:
     """The labels cover its pool. A level that is not covered supports no finding."""
     left_out: tuple[int, ...] = ()
     """The runs whose own contribution it lacks."""
+    simulation: Hashable = None
+    """The same for levels whose views come from one costly simulation."""
 
 
 def usual_levels(most: int) -> list[int]:

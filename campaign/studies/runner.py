@@ -1,176 +1,129 @@
 """Scores every level of every study, and compares its ranking of the runs with the references."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain
 from statistics import fmean
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, ratio
+from campaign.core.arrays import Floats, slices
 from campaign.core.workers import Workers
-from campaign.judging.assessed import Assessed
-from campaign.judging.cost import Cost, Meter
-from campaign.scoring.correlation import kendall_tau, max_drop, runs_above, tau_ap
-from campaign.scoring.registry import Measure
-from campaign.scoring.scorer import Scorer, overall
+from campaign.scoring.correlation import kendall_tau, max_drop, runs_above
+from campaign.scoring.scorer import overall
 from campaign.studies.levels import Level
-from campaign.studies.reference import References
+from campaign.studies.outcomes import LevelScorer, Outcome
 from campaign.studies.results import Estimate, LeftOut, LevelSummary, StudyResults, StudyRow
-from campaign.studies.significance import SignificanceRow, Survival
+
+
+def run_studies(scoring: LevelScorer, levels: Sequence[Level], workers: Workers) -> StudyResults:
+    trials = defaultdict(list)
+    for level in levels:
+        trials[level.study, level.strategy, level.label].append(level)
+    # The topic samples are dealt among a level's trials, so its interval spans both.
+    shares = {
+        level: slice(at, None, len(same))
+        for same in trials.values()
+        for at, level in enumerate(same)
+    }
+    batches = _batches(levels, scoring.scorer.lanes)
+    scored = workers.repeat(
+        "Scoring study levels", lambda at: scoring.score(batches[at], shares), range(len(batches))
+    )
+    outcomes = dict(zip(chain(*batches), chain(*scored), strict=True))
+    comparer = _Comparer(scoring, {level: outcomes[level] for level in levels}, shares)
+    return comparer.results([same for same in trials.values() if not same[0].left_out], workers)
+
+
+def _batches(levels: Sequence[Level], size: int) -> list[list[Level]]:
+    """Levels of one simulation stay together, so that it runs once. Those slow batches go first."""
+    simulations: dict[Hashable, list[Level]] = defaultdict(list)
+    for level in levels:
+        simulations[level.simulation].append(level)
+    others = simulations.pop(None, [])
+    return [*simulations.values(), *(others[part] for part in slices(len(others), size))]
 
 
 @dataclass(frozen=True, eq=False)
-class _Outcome:
-    """All that is kept of a level once its topic scores are let go."""
+class _Comparer:
+    scoring: LevelScorer
+    outcomes: Mapping[Level, Outcome]
+    shares: Mapping[Level, slice]
 
-    level: Level
-    cost: Cost
-    relevant: int
-    relevant_share: float
-    same_as_final: bool
-    scores: Floats
-    """(measures, runs)."""
-    resampled: Ints
-    """(measures, samples, runs): ranks for this trial's share of the topic samples."""
-    own_change: Floats
-    """(measures, samples): the left-out runs' changes of score, summed."""
-    significance: list[SignificanceRow]
-
-
-@dataclass(frozen=True, eq=False)
-class StudyRunner:
-    scorer: Scorer
-    measures: Sequence[Measure]
-    references: References
-    meter: Meter
-    survival: Survival | None = None
-
-    def run(self, levels: Sequence[Level], workers: Workers) -> StudyResults:
-        trials = defaultdict(list)
-        for level in levels:
-            trials[level.study, level.strategy, level.label].append(level)
-        # The topic samples are dealt among a level's trials, so its interval spans both.
-        shares = {
-            level: slice(at, None, len(same))
-            for same in trials.values()
-            for at, level in enumerate(same)
-        }
-        step = self.scorer.lanes
-        batches = [levels[start : start + step] for start in range(0, len(levels), step)]
-        scored = workers.map("Scoring study levels", lambda b: self._score(b, shares), batches)
-        outcomes = {outcome.level: outcome for batch in scored for outcome in batch}
-        rows = self._rows([outcomes[level] for level in levels]) if levels else {}
-
-        def summarise(same: list[Level]) -> list[tuple[LevelSummary, Floats]]:
-            samples = np.empty_like(self.references.resampled)
-            for level in same:
-                samples[:, shares[level]] = outcomes[level].resampled
-            taus = kendall_tau(self.references.resampled, samples)
-            of_trials = [outcomes[level] for level in same]
-            return [
-                (self._summary(m, of_trials, [rows[level][m] for level in same], tau), tau)
-                for m, tau in enumerate(taus)
-            ]
-
-        graded = [same for same in trials.values() if not same[0].left_out]
-        summaries = [
-            s for each in workers.map("Resampling topics", summarise, graded) for s in each
-        ]
-        left_out = [outcome for outcome in outcomes.values() if outcome.level.left_out]
-        runs = list(self._left_out(left_out))
+    def results(self, graded: Sequence[Sequence[Level]], workers: Workers) -> StudyResults:
+        """`graded` lists the trials of each level that is not a leave-out."""
+        rows, left_out = self._rows() if self.outcomes else {}, list(self._left_out())
+        tau_samples, scores = {}, {}
+        resampled = workers.map("Resampling topics", self._resampled_taus, graded)
+        for trials, taus in zip(graded, resampled, strict=True):
+            for m, samples in enumerate(taus):
+                summary = self._summary(m, trials, [rows[level][m] for level in trials], samples)
+                tau_samples[summary] = samples
+                scores[summary] = self._scores(trials, m).mean(axis=0)
         return StudyResults(
-            [row for level in levels for row in rows[level]],
-            [summary for summary, _ in summaries],
-            dict(summaries),
-            {
-                summary: np.mean([outcomes[level].scores[m] for level in same], axis=0)
-                for (summary, _), (same, m) in zip(
-                    summaries, product(graded, range(len(self.measures))), strict=True
-                )
-            },
-            runs,
-            self._mean_changes(left_out, runs),
-            [row for outcome in outcomes.values() for row in outcome.significance],
+            list(chain(*rows.values())),
+            list(tau_samples),
+            tau_samples,
+            scores,
+            left_out,
+            self._mean_changes(left_out),
+            [row for outcome in self.outcomes.values() for row in outcome.significance],
         )
 
-    def _score(self, levels: Sequence[Level], shares: dict[Level, slice]) -> list[_Outcome]:
-        views = [level.view() for level in levels]
-        by_topic = self.scorer.by_topic([view.qrels for view in views], self.measures)
-        return [
-            self._outcome(level, view, values, shares[level])
-            for level, view, values in zip(levels, views, by_topic, strict=True)
-        ]
+    def _resampled_taus(self, trials: Sequence[Level]) -> Floats:
+        """(measures, samples)."""
+        samples = np.empty_like(self.scoring.references.resampled)
+        for level in trials:
+            samples[:, self.shares[level]] = self.outcomes[level].resampled
+        return kendall_tau(self.scoring.references.resampled, samples)
 
-    def _outcome(self, level: Level, view: Assessed, by_topic: Floats, share: slice) -> _Outcome:
-        draws, own = self.references.draws, list(level.left_out)
-        resampled, own_change = [], []
-        for measure, values, full in zip(
-            self.measures, by_topic, self.references.by_topic, strict=True
-        ):
-            if own:
-                change = measure.resampled(values[own], draws) - measure.resampled(full[own], draws)
-                own_change.append(change.sum(axis=1))
-            else:
-                resampled.append(runs_above(measure.resampled(values, draws[share])))
-        threshold = self.scorer.conventions.threshold
-        relevant, wanted = view.qrels.grade >= threshold, self.references.fullest.grade >= threshold
-        return _Outcome(
-            level,
-            self.meter.price(view.total),
-            int(np.count_nonzero(relevant)),
-            float(ratio(np.count_nonzero(relevant & wanted), np.count_nonzero(wanted))),
-            np.array_equal(view.qrels.grade.clip(-1), self.references.qrels.grade.clip(-1)),
-            overall(self.measures, self.scorer.topics, by_topic),
-            np.array(resampled, np.int32),
-            np.array(own_change),
-            self.survival.at(level, self.measures, by_topic) if self.survival else [],
-        )
+    def _scores(self, trials: Sequence[Level], m: int) -> Floats:
+        return np.array([self.outcomes[level].scores[m] for level in trials])
 
-    def _rows(self, outcomes: Sequence[_Outcome]) -> dict[Level, list[StudyRow]]:
-        references = self.references
-        ranks = runs_above(np.array([outcome.scores for outcome in outcomes]))
+    def _rows(self) -> dict[Level, list[StudyRow]]:
+        references = self.scoring.references
+        ranks = runs_above(np.array([outcome.scores for outcome in self.outcomes.values()]))
         tau = kendall_tau(references.final, ranks).tolist()
         tau_map = kendall_tau(references.final_map, ranks).tolist()
         tau_truth = (
             None if references.truth is None else kendall_tau(references.truth, ranks).tolist()
         )
-        rows = defaultdict(list)
-        for at, outcome in enumerate(outcomes):
-            level, cost = outcome.level, outcome.cost
-            for m, measure in enumerate(self.measures):
-                row = StudyRow(
+        return {
+            level: [
+                StudyRow(
                     study=level.study,
                     strategy=level.strategy,
                     level=level.label,
                     trial=level.trial,
                     measure=measure.name,
-                    judgments=cost.judgments,
+                    judgments=outcome.cost.judgments,
                     relevant=outcome.relevant,
-                    hours=cost.hours,
-                    cost=cost.money,
+                    hours=outcome.cost.hours,
+                    cost=outcome.cost.money,
                     mean_score=float(outcome.scores[m].mean()),
                     tau=tau[at][m],
                     tau_map=tau_map[at][m],
                     tau_truth=None if tau_truth is None else tau_truth[at][m],
-                    tau_ap=tau_ap(references.final[m], ranks[at, m]),
+                    tau_ap=outcome.tau_ap[m],
                     max_drop=max_drop(references.final[m], ranks[at, m]),
                 )
-                rows[level].append(row)
-        return rows
+                for m, measure in enumerate(self.scoring.measures)
+            ]
+            for at, (level, outcome) in enumerate(self.outcomes.items())
+        }
 
-    def _left_out(self, outcomes: Sequence[_Outcome]) -> Iterator[LeftOut]:
-        runs = self.scorer.runs
-        full = overall(self.measures, self.scorer.topics, self.references.by_topic)
+    def _left_out(self) -> Iterator[LeftOut]:
+        scorer, measures = self.scoring.scorer, self.scoring.measures
+        full = overall(measures, scorer.topics, self.scoring.references.by_topic)
         rank_full = runs_above(full) + 1
-        for outcome in outcomes:
+        for level, outcome in self.outcomes.items():
             rank = runs_above(outcome.scores) + 1
-            for at in outcome.level.left_out:
-                for m, measure in enumerate(self.measures):
+            for at in level.left_out:
+                for m, measure in enumerate(measures):
                     yield LeftOut(
-                        runs.entrants[at].name,
-                        runs.entrants[at].group_name,
+                        scorer.runs.entrants[at].name,
+                        scorer.runs.entrants[at].group_name,
                         measure.name,
                         float(full[m, at]),
                         float(outcome.scores[m, at]),
@@ -178,25 +131,25 @@ class StudyRunner:
                         int(rank[m, at]),
                     )
 
-    def _mean_changes(
-        self, outcomes: Sequence[_Outcome], runs: Sequence[LeftOut]
-    ) -> dict[str, Estimate]:
+    def _mean_changes(self, runs: Sequence[LeftOut]) -> dict[str, Estimate]:
+        outcomes = [outcome for level, outcome in self.outcomes.items() if level.left_out]
         changes = {}
-        for m, measure in enumerate(self.measures if runs else ()):
+        for m, measure in enumerate(self.scoring.measures if runs else ()):
             own = [run.left_out - run.full for run in runs if run.measure == measure.name]
             samples = np.sum([outcome.own_change[m] for outcome in outcomes], axis=0) / len(own)
             changes[measure.name] = Estimate.of(fmean(own), samples)
         return changes
 
     def _summary(
-        self, m: int, trials: Sequence[_Outcome], rows: Sequence[StudyRow], tau_samples: Floats
+        self, m: int, trials: Sequence[Level], rows: Sequence[StudyRow], tau_samples: Floats
     ) -> LevelSummary:
         def mean(column: str) -> float:
             return fmean(getattr(row, column) for row in rows)
 
-        level, scores = trials[0].level, np.array([trial.scores[m] for trial in trials])
-        errors = scores - self.references.fullest_scores[m]
-        still_best = (runs_above(scores) == 0) & (self.references.final[m] == 0)
+        references, outcomes = self.scoring.references, [self.outcomes[each] for each in trials]
+        level, scores = trials[0], self._scores(trials, m)
+        errors = scores - references.fullest_scores[m]
+        still_best = (runs_above(scores) == 0) & (references.final[m] == 0)
         fullest = mean("tau" if rows[0].tau_truth is None else "tau_truth")
         return LevelSummary(
             study=level.study,
@@ -205,7 +158,7 @@ class StudyRunner:
             measure=rows[0].measure,
             trials=len(rows),
             covered=level.covered,
-            same_as_final=all(trial.same_as_final for trial in trials),
+            same_as_final=all(outcome.same_as_final for outcome in outcomes),
             judgments=mean("judgments"),
             relevant=mean("relevant"),
             hours=mean("hours"),
@@ -217,5 +170,5 @@ class StudyRunner:
             max_drop=max(row.max_drop for row in rows),
             winner_changes=float(np.mean(~still_best.any(axis=1))),
             score_error=float(np.sqrt(np.mean(errors**2, axis=1)).mean()),
-            relevant_share=fmean(trial.relevant_share for trial in trials),
+            relevant_share=fmean(outcome.relevant_share for outcome in outcomes),
         )

@@ -55,8 +55,8 @@ class UnpooledStudy:
         if not outsiders:
             return []
         names = [f"judged@{self.cutoff}", "map", "bpref", "AP'", f"nDCG@{self.cutoff}"]
-        judged, ap, bpref, condensed, ndcg = self._scores([qrels], names)[0].tolist()
-        truth = self._scores([self.truth], ["map"])[0, 0].tolist() if self.truth else None
+        judged, ap, bpref, condensed, ndcg = _scores(scorer, qrels, names).tolist()
+        truth = _scores(scorer, self.truth, ["map"])[0].tolist() if self.truth else None
         pooled_groups = contributions.members("group")
         # A run whose siblings were pooled loses only what a single left-out run does.
         kinds = {entrants[at].group_name in pooled_groups for at in outsiders}
@@ -93,20 +93,21 @@ class UnpooledStudy:
 
         return workers.map("Bootstrapping unpooled runs", describe, outsiders)
 
-    def _scores(self, views: Sequence[Qrels], names: Sequence[str]) -> Floats:
-        measures = parse_measures(names)
-        by_topic = self.scorer.by_topic(views, measures)
-        return np.array([overall(measures, self.scorer.topics, view) for view in by_topic])
-
     def _mean_loss(self, singly: bool, full: Sequence[float], workers: Workers) -> float:
         def losses(runs: list[int]) -> list[float]:
-            without = self._scores([self.contributions.without(runs).qrels], ["map"])[0, 0]
-            return [full[at] - without[at] for at in runs]
+            view = self.contributions.without(runs).qrels
+            without = _scores(self.scorer.only(runs), view, ["map"])[0]
+            return [full[at] - score for at, score in zip(runs, without, strict=True)]
 
         members = list(self.contributions.members("run" if singly else "group").values())
         if len(members) < 2:  # leaving out the only one would empty the qrels
             return np.nan
         return float(np.concatenate(workers.map("Leaving out", losses, members)).mean())
+
+
+def _scores(scorer: Scorer, view: Qrels, names: Sequence[str]) -> Floats:
+    measures = parse_measures(names)
+    return overall(measures, scorer.topics, scorer.by_topic([view], measures)[0])
 
 
 class NdcgBootstrap:

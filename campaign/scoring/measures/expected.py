@@ -15,9 +15,12 @@ def expected_average_precision(hits: Hits) -> Floats:
     """An estimate of MAP on the whole pool: Σ (p / k)(1 + the sum of p above k), over the pool's
     sum of p. A judged pair's p is its label; the others come from the relevance model.
     """
-    top, chance = _top(hits), _chance(hits)
+    top, chance, labels = _top(hits), _chance(hits), hits.labels
     own = chance.take(top.pair)
-    relevant = np.bincount(hits.labels.qrels.pairs.topic, chance, hits.labels.topic_count)
+    relevant = labels.once(
+        ("expected relevant", hits.threshold),
+        lambda: np.bincount(labels.qrels.pairs.topic, chance, labels.topic_count),
+    )
     return ratio(ranking_sums(top, own * precision_if_relevant(top, own)), relevant)
 
 

@@ -85,7 +85,7 @@ def inferred_ndcg(hits: Hits, gains: Gains, cutoff: int) -> Floats:
     gain = discounted_gain(graded, gains)
     dcg = np.zeros(hits.count.shape)
     for stratum in labels.strata:
-        inside = labels.stratum == stratum
+        inside = labels.in_stratum(stratum)
         scale = ratio(members.sum(inside[members.pair]), sampled.sum(inside[sampled.pair]))
         dcg += scale * graded.sum(gain * inside[graded.pair])
     return ratio(dcg, labels.ideal_dcg(gains, cutoff, inferred=True))
@@ -112,7 +112,7 @@ def _strata_above(hits: Hits) -> Iterator[tuple[Floats, Floats, Floats]]:
 
 
 def _stratum_above(hits: Hits, stratum: int) -> tuple[Floats, Floats, Floats]:
-    inside = hits.labels.stratum == stratum
+    inside = hits.labels.in_stratum(stratum)
     sampled = hits.count_above(("judged", stratum), lambda view: inside & view.qrels.judged)
     members = hits.count_above(("pooled", stratum), lambda view: inside & view.qrels.pooled)
-    return inside[hits.pair] * 1.0, sampled if hits.condensed else members, sampled
+    return inside[hits.pair].astype(np.float64), sampled if hits.condensed else members, sampled
