@@ -36,6 +36,9 @@ from campaign.cli import (
 from campaign.cli.console import labelled, show_problems
 from campaign.core.problems import InputError
 
+# M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, in bytes.
+_MALLOC_SETTINGS = {-1: 1 << 30, -2: 1 << 26, -3: 1 << 30}
+
 app = typer.Typer(
     help="Plan, run and replay TREC-style evaluation campaigns.",
     no_args_is_help=True,
@@ -82,10 +85,21 @@ def _options(
         typer.Option(metavar="FILE", help="Python that registers your measures or strategies."),
     ] = None,
 ) -> None:
+    _keep_freed_memory()
     for path in plugin or []:
         from campaign.pipeline.extensions import load_plugin
 
         load_plugin(path)
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each large array back to the system, and the next then faults in every page."""
+    import ctypes
+    import platform
+
+    if platform.libc_ver()[0] == "glibc":
+        for setting, size in _MALLOC_SETTINGS.items():
+            ctypes.CDLL(None).mallopt(setting, size)
 
 
 def main() -> None:

@@ -53,6 +53,22 @@ def count_segments(mask: Mask, offsets: Ints) -> Ints:
     return np.diff(np.searchsorted(np.flatnonzero(mask), offsets))
 
 
+def sums_above(values: NDArray[Any], offsets: Ints, dtype: type = np.float64) -> NDArray[Any]:
+    """For each element, the sum of those before it in its segment."""
+    running: NDArray[Any] = np.zeros(len(values) + 1, dtype)
+    np.cumsum(values, dtype=dtype, out=running[1:])
+    running[:-1] -= np.repeat(running[offsets[:-1]], np.diff(offsets))
+    return running[:-1]
+
+
+def stable_order(keys: Floats) -> Ints:
+    """A stable argsort, from two unstable sorts that are together several times quicker."""
+    order = np.argsort(keys)
+    rising = keys[order]
+    order[1:] += np.cumsum((rising[1:] != rising[:-1]) & ~np.isnan(rising[:-1])) << 32
+    return np.sort(order) & (1 << 32) - 1
+
+
 def grouped(order: Ints, group: Ints) -> Ints:
     """The rows in `order`, group after group. Narrow integers sort by radix, in linear time."""
     narrow = group.astype(np.min_scalar_type(group.max(initial=0)))

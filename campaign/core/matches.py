@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from campaign.core.arrays import Ints, Mask, offsets_of
+from campaign.core.arrays import Floats, Ints, Mask, offsets_of, reduce_segments
 from campaign.core.pairs import Pairs
 from campaign.core.runs import Run
 
@@ -53,6 +53,13 @@ class Matches:
         return parts
 
     def where(self, keep: Mask) -> Self:
-        rows = np.flatnonzero(keep)
+        return self.take(np.flatnonzero(keep))
+
+    def take(self, rows: Ints) -> Self:
+        """`rows` ascend."""
         offsets = np.searchsorted(rows, self.offsets)
-        return type(self)(self.pair[rows], self.rank[rows], offsets, self.length)
+        return type(self)(self.pair.take(rows), self.rank.take(rows), offsets, self.length)
+
+    def sums(self, values: Floats | Ints) -> Floats:
+        """(runs, topics), from a value for each match."""
+        return reduce_segments(np.add, values, self.offsets).reshape(self.length.shape)

@@ -1,17 +1,18 @@
 """What the runs say about each candidate, as the columns of a regression. It holds no label."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from campaign.core.arrays import Floats, Ints
+from campaign.core.arrays import Floats, Ints, slices
 from campaign.core.matches import Matches
 
 Singles = NDArray[np.float32]
 
+_CACHED = 1 << 18
 _LAST_RANK = 1000
 _HALF_WORTH_RANK = 10
 # A fit takes time by the cube of its columns, so more runs than this are compressed.
@@ -39,13 +40,10 @@ class Features:
     @classmethod
     def of(cls, matches: Sequence[Matches], members: Ints, offsets: Ints) -> Self:
         """`members` are the candidates' numbers in the table that the runs were matched with."""
-        rank = _ranks(matches, members)
-        height = np.maximum(1 - np.log(rank) / np.float32(np.log(_LAST_RANK + 1)), 0)
-        consensus = _consensus(rank, height)
-        dissent = _compressed(height - height.mean(axis=1, keepdims=True))
+        consensus, dissent = _opinions(matches, members)
         # A run that finds what nobody else finds is to be believed most where it stands alone.
         by_consensus = dissent * consensus[:, 1:2]
-        columns = np.ones((len(rank), 1), np.float32), consensus, dissent, by_consensus
+        columns = np.ones((len(members), 1), np.float32), consensus, dissent, by_consensus
         widths = [each.shape[1] for each in columns]
         topic_run = min(_TOPIC_RUNS / len(matches) ** 0.5, _MOST_FOR_A_RUN)
         return cls(
@@ -61,32 +59,38 @@ class Features:
         return self.values[:, 1].astype(np.float64)
 
 
-def among(matches: Matches, members: Ints) -> Matches:
+def among(matches: Sequence[Matches], members: Ints) -> Iterator[Matches]:
     """The matches of these pairs alone, renumbered by their place in `members`."""
-    place = np.full(max(members.max(initial=0), matches.pair.max(initial=0)) + 1, -1, np.int32)
+    place = np.full(members.max(initial=0) + 2, -1, np.int32)
     place[members] = np.arange(len(members))
-    pair = place.take(matches.pair)
-    return Matches(pair, matches.rank, matches.offsets, matches.length).where(pair >= 0)
+    for each in matches:
+        pair = place.take(each.pair, mode="clip")
+        yield Matches(pair, each.rank, each.offsets, each.length).where(pair >= 0)
 
 
-def _ranks(matches: Sequence[Matches], members: Ints) -> Singles:
-    """(candidates, runs), infinite where a run lacks the candidate."""
-    rank = np.full((len(matches), len(members)), np.inf, np.float32)
-    for row, each in zip(rank, matches, strict=True):
-        own = among(each, members)
+def _opinions(matches: Sequence[Matches], members: Ints) -> tuple[Singles, Singles]:
+    """For each candidate, what the runs say together, and how far each departs from that."""
+    ranks = np.full((len(matches), len(members)), np.inf, np.float32)
+    for row, own in zip(ranks, among(matches, members), strict=True):
         row[own.pair] = own.rank
-    return np.ascontiguousarray(rank.T)
+    dissent, parts = np.empty(ranks.T.shape, np.float32), []
+    for some in slices(len(members), _CACHED // len(matches)):
+        rank = np.ascontiguousarray(ranks[:, some].T)
+        height = np.maximum(1 - np.log(rank) / np.float32(np.log(_LAST_RANK + 1)), 0)
+        parts.append(_summaries(rank, height))
+        dissent[some] = height - height.mean(axis=1, keepdims=True)
+    columns = np.hstack(parts).T
+    standard = (columns - columns.mean(axis=0)) / (columns.std(axis=0) + 1e-6)
+    return standard.astype(np.float32), _compressed(dissent)
 
 
-def _consensus(rank: Singles, height: Singles) -> Singles:
-    """Standardised summaries over the runs, from the view of all to that of the keenest."""
+def _summaries(rank: Singles, height: Singles) -> Floats:
+    """(summaries, candidates), from the view of all the runs to that of the keenest."""
     mean, rising = height.mean(axis=1), np.sort(height, axis=1)
     near_top = (_HALF_WORTH_RANK / (_HALF_WORTH_RANK + rank)).mean(axis=1)
     keenest = (rising[:, -runs:].mean(axis=1) for runs in (1, 3, max(rank.shape[1] // 8, 1)))
     logs = np.log(mean + 0.02), np.log(near_top + 0.002)
-    columns = np.array([mean, *logs, np.isfinite(rank).mean(axis=1), *keenest], np.float64).T
-    standard: Floats = (columns - columns.mean(axis=0)) / (columns.std(axis=0) + 1e-6)
-    return standard.astype(np.float32)
+    return np.array([mean, *logs, np.isfinite(rank).mean(axis=1), *keenest], np.float64)
 
 
 def _compressed(dissent: Singles) -> Singles:

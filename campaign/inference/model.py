@@ -78,8 +78,8 @@ class Belief:
             if isinstance(step, float):
                 reached &= random.random(grades.shape) < step
             else:
-                reached &= step.draw(count, random)[:, self._rows]
-            grades[reached] = higher
+                reached &= step.draw(count, random).take(self._rows, axis=1)
+            np.copyto(grades, higher, where=reached)
         return grades
 
     def completed(self, grades: Ints) -> Qrels:

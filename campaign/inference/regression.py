@@ -6,8 +6,8 @@ solves the topics one by one, and the same factors give Laplace's approximation 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any, Self
+from itertools import pairwise, starmap
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from campaign.core.arrays import Floats, Ints, Mask
 from campaign.inference.features import Features, Singles
 
 _MOST_STEPS = 30
+_STEP_SIZES = [0.5**halvings for halvings in range(15)]
 _SETTLED = 0.1
 """Twice the gain in log posterior that a step promises, below which it is the last."""
 _CENTRING_STEPS = 5
@@ -30,7 +31,7 @@ _LEAST_STRETCH = 0.25
 
 
 def sigmoid(logit: NDArray[Any]) -> NDArray[Any]:
-    chance: NDArray[Any] = 1 / (1 + np.exp(-np.clip(logit, -30, 30)))
+    chance: NDArray[Any] = 1 / (1 + np.exp(-np.minimum(np.maximum(logit, -30), 30)))
     return chance
 
 
@@ -112,20 +113,20 @@ def fit(features: Features, judged: Ints, relevant: Mask) -> Posterior:
     shared = np.zeros(len(features.spread))
     own = np.zeros((len(features.offsets) - 1, len(features.topic_spread)))
     shared[0] = np.log((relevant.sum() + 1) / ((~relevant).sum() + 1))
+    point = sample.at(shared, own)
     for _ in range(_MOST_STEPS):
-        step, own_step, promise, curvature = sample.newton(shared, own)
+        step, own_step, promise, curvature = sample.newton(point)
         # A whole step can overshoot where the labels are nearly separable.
-        size, before = 1.0, sample.loss(shared, own)
-        while size > 1e-4 and sample.loss(shared + size * step, own + size * own_step) > before:
-            size /= 2
-        shared, own = shared + size * step, own + size * own_step
+        for size in _STEP_SIZES:
+            moved = sample.at(point.shared + size * step, point.own + size * own_step)
+            if moved.loss <= point.loss:
+                break
+        point = moved
         if promise < _SETTLED:
             break
-    held_out = np.concatenate(list(sample.held_out(shared, own, curvature)))
-    shift, stretch = _calibration(held_out, relevant)
-    return Posterior(
-        features, shared, own, curvature, stretch, np.full(len(features.values), shift)
-    )
+    shift, stretch = _calibration(sample.held_out(point, curvature), relevant)
+    shifts = np.full(len(features.values), shift)
+    return Posterior(features, point.shared, point.own, curvature, stretch, shifts)
 
 
 def _calibration(logit: Floats, relevant: Mask) -> tuple[float, float]:
@@ -143,32 +144,42 @@ def _calibration(logit: Floats, relevant: Mask) -> tuple[float, float]:
     return float(change[0]), max(1 + float(change[1]), _LEAST_STRETCH)
 
 
+class _Point(NamedTuple):
+    shared: Floats
+    own: Floats
+    logit: Floats
+    """(judged,)."""
+    loss: float
+    """Minus the log posterior."""
+
+
 class _Sample:
     """The judged candidates."""
 
     def __init__(self, features: Features, judged: Ints, relevant: Mask) -> None:
-        cuts = np.searchsorted(judged, features.offsets[1:-1])
-        self._values = np.split(features.values[judged].astype(np.float64), cuts)
-        self._labels = np.split(relevant.astype(np.float64), cuts)
+        self._rows = list(starmap(slice, pairwise(np.searchsorted(judged, features.offsets))))
+        values = features.values[judged].astype(np.float64)
+        self._values = [values[rows] for rows in self._rows]
+        self._labels = relevant.astype(np.float64)
         self._precision, self._own_precision = features.spread**-2, features.topic_spread**-2
 
-    def loss(self, shared: Floats, own: Floats) -> float:
-        """Minus the log posterior."""
-        total = (shared**2 @ self._precision + (own**2 @ self._own_precision).sum()) / 2
-        for values, labels, weights in zip(self._values, self._labels, own, strict=True):
-            logit = values @ _joined(shared, weights)
-            total += np.logaddexp(0, logit).sum() - labels @ logit
-        return float(total)
+    def at(self, shared: Floats, own: Floats) -> _Point:
+        weights = _joined(np.tile(shared, (len(own), 1)), own)
+        logit = np.concatenate(list(map(np.matmul, self._values, weights)))
+        prior = (shared**2 @ self._precision + (own**2 @ self._own_precision).sum()) / 2
+        loss = prior + np.logaddexp(0, logit).sum() - self._labels @ logit
+        return _Point(shared, own, logit, float(loss))
 
-    def newton(self, shared: Floats, own: Floats) -> tuple[Floats, Floats, float, Curvature]:
+    def newton(self, point: _Point) -> tuple[Floats, Floats, float, Curvature]:
         """The step for each kind of weight, twice the gain that it promises, and the curvature."""
-        topics, width = own.shape
+        shared, own, chance = point.shared, point.own, sigmoid(point.logit)
+        (topics, width), root = own.shape, np.sqrt(chance * (1 - chance))[:, None]
         hessian, slope = np.diag(self._precision), -shared * self._precision
         cross, own_slope = np.empty((topics, width, len(shared))), -own * self._own_precision
-        for topic, (values, labels) in enumerate(zip(self._values, self._labels, strict=True)):
-            chance = sigmoid(values @ _joined(shared, own[topic]))
-            scaled = values * np.sqrt(chance * (1 - chance))[:, None]
-            block, pull = scaled.T @ scaled, (labels - chance) @ values
+        residual = self._labels - chance
+        for topic, (values, rows) in enumerate(zip(self._values, self._rows, strict=True)):
+            scaled = values * root[rows]
+            block, pull = scaled.T @ scaled, residual[rows] @ values
             hessian += block
             slope += pull
             cross[topic] = block[:width]
@@ -182,17 +193,21 @@ class _Sample:
         promise = float(slope @ step + (own_slope * own_step).sum())
         return step, own_step, promise, Curvature(covariance, within, coupling)
 
-    def held_out(self, shared: Floats, own: Floats, curvature: Curvature) -> Iterator[Floats]:
-        """For each topic, each logit as it would be without its own label, by one Newton step."""
-        for topic, (values, labels) in enumerate(zip(self._values, self._labels, strict=True)):
-            first = values[:, : own.shape[1]]
-            net = values - first @ curvature.coupling[topic]
-            variance = ((net @ curvature.shared) * net).sum(axis=1)
-            variance += ((first @ curvature.own[topic]) * first).sum(axis=1)
-            logit = values @ _joined(shared, own[topic])
-            chance = sigmoid(logit)
-            leverage = np.minimum(variance * chance * (1 - chance), 0.95)
-            yield logit - variance * (labels - chance) / (1 - leverage)
+    def held_out(self, point: _Point, curvature: Curvature) -> Floats:
+        """Each logit as it would be without its own label, by one Newton step."""
+
+        def variance_in(values: Floats, coupling: Floats, own: Floats) -> Floats:
+            first = values[:, : len(own)]
+            net = values - first @ coupling
+            variance: Floats = ((net @ curvature.shared) * net).sum(axis=1)
+            variance += ((first @ own) * first).sum(axis=1)
+            return variance
+
+        by_topic = map(variance_in, self._values, curvature.coupling, curvature.own)
+        variance, chance = np.concatenate(list(by_topic)), sigmoid(point.logit)
+        leverage = np.minimum(variance * chance * (1 - chance), 0.95)
+        logit: Floats = point.logit - variance * (self._labels - chance) / (1 - leverage)
+        return logit
 
 
 def _joined(shared: Floats, own: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """A track's runs and whatever labels it has so far, which may be none."""
 
-
 import numpy as np
 
 from campaign.core.pairs import Pairs, regroup

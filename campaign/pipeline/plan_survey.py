@@ -91,7 +91,9 @@ class Survey:
     @lazy
     def ladder(self) -> Ladder:
         gradable = self.labels.judged | self.unlabelled
-        return Ladder(self.pool, self.runs.entrants, self._matches, self.depths, gradable)
+        return Ladder(
+            self.pool, self.runs.entrants, self._matches, self.depths, gradable, self.workers
+        )
 
     @lazy
     def _matches(self) -> list[Matches]:

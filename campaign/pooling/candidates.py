@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, segment_index
+from campaign.core.arrays import Floats, Ints, grouped, segment_index, stable_order
 from campaign.core.lazy import lazy
 from campaign.core.matches import Matches
 from campaign.core.pairs import Pairs
@@ -42,7 +42,7 @@ class Candidates:
         tops = [each.where(each.rank <= depth) for each in matches]
         topic = np.concatenate([segment_index(top.offsets) for top in tops])
         run = np.repeat(np.arange(len(tops)), [len(top.pair) for top in tops])
-        order = np.argsort(topic, kind="stable")
+        order = grouped(np.arange(len(topic)), topic)
         pair = np.concatenate([top.pair for top in tops])[order]
         inside = np.bincount(pair, minlength=len(table)) > 0
         return cls(
@@ -77,3 +77,7 @@ class Candidates:
     def lot(self) -> Floats:
         """A seeded draw for each candidate, which breaks ties."""
         return uniform(self.pairs.text_keys, "lot", *self.seed)
+
+    @lazy
+    def by_lot(self) -> Ints:
+        return stable_order(self.lot)

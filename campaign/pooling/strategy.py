@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, Mask, position_in_segment
+from campaign.core.arrays import Floats, Ints, Mask, grouped, position_in_segment, stable_order
 from campaign.core.judge import Judgments
 from campaign.core.registry import Registry
 from campaign.pooling.candidates import Candidates
@@ -37,8 +37,9 @@ def in_turns(candidates: Candidates, priority: Floats) -> Ints:
     # Sums that are equal but for the order of their additions must tie.
     fraction, exponent = np.frexp(priority)
     level = np.ldexp(np.round(fraction, 12), exponent)
-    by_topic = np.lexsort((candidates.lot, -level, candidates.pairs.topic))
-    return by_topic[np.argsort(position_in_segment(candidates.pairs.offsets), kind="stable")]
+    by_lot, turn = candidates.by_lot, position_in_segment(candidates.pairs.offsets)
+    by_topic = grouped(by_lot[stable_order(-level[by_lot])], candidates.pairs.topic)
+    return by_topic[grouped(np.arange(len(turn)), turn)]
 
 
 class FixedOrder:

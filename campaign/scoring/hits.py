@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from campaign.core.arrays import Floats, Ints, position_in_segment, reduce_segments
+from campaign.core.arrays import Floats, Ints, position_in_segment, reduce_segments, sums_above
 from campaign.core.choices import Compat
 from campaign.core.lazy import lazy
 from campaign.core.matches import Matches
@@ -80,9 +80,7 @@ class Hits:
 
     def sum_above(self, values: Floats) -> Floats:
         """The sum of `values` over the hits above each hit."""
-        running = np.append(0, np.cumsum(values))
-        above: Floats = running[:-1] - np.repeat(running[self.offsets[:-1]], self.count.ravel())
-        return above
+        return sums_above(values, self.offsets)
 
     def each(self, values: NDArray[Any]) -> NDArray[Any]:
         """A value for each topic or ranking, repeated for its hits."""

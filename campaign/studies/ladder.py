@@ -9,10 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, Mask, position_in_segment, ratio, reduce_segments
+from campaign.core.arrays import Floats, Ints, Mask, position_in_segment, ratio, sums_above
 from campaign.core.matches import Matches
 from campaign.core.pool import NEVER, Pool
 from campaign.core.runs import Entrant
+from campaign.core.workers import SERIAL, Workers
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Ladder:
         matches: Sequence[Matches],
         depths: Sequence[int],
         gradable: Mask,
+        workers: Workers = SERIAL,
     ) -> None:
         """A pooled pair that is not `gradable` is paid for, but is never judged."""
         self.pool, self.depths, self.matches = pool, depths, Matches.concat(matches)
@@ -43,7 +45,9 @@ class Ladder:
         self._group = np.unique([each.group_name for each in entrants], return_inverse=True)[1]
         self._owner, self._shared_from = _ownership(pool, self._group, matches)
         self._judged = {depth: pool.to_depth(depth) & gradable for depth in depths}
-        self._judged_above = {depth: self._above(self._judged[depth]) for depth in depths}
+        self._judged_count = {k: pool.pairs.per_topic(mask) for k, mask in self._judged.items()}
+        above = workers.map("Counting judged pairs", self._above, list(self._judged.values()))
+        self._judged_above = dict(zip(self._judged, above, strict=True))
 
     def rungs(self, relevant: Mask, depths: Sequence[int]) -> list[Rung]:
         """`depths` ascend."""
@@ -52,7 +56,7 @@ class Ladder:
         for depth in reversed(depths):
             found = relevant & self._judged[depth]
             kept = np.flatnonzero(found.take(hits.pair))
-            rows, hits = kept if rows is None else rows.take(kept), _rows_of(hits, kept)
+            rows, hits = kept if rows is None else rows.take(kept), hits.take(kept)
             rungs.append(self._rung(depth, found, hits, self._judged_above[depth].take(rows)))
         return rungs[::-1]
 
@@ -64,12 +68,12 @@ class Ladder:
     def _rung(self, depth: int, found: Mask, hits: Matches, judged_above: Ints) -> Rung:
         pairs, counts = self.pool.pairs, np.diff(hits.offsets)
         relevant, above = pairs.per_topic(found), position_in_segment(hits.offsets)
-        average = ratio(_sums(hits, (above + 1) / hits.rank), relevant)
-        most = np.minimum(pairs.per_topic(self._judged[depth]) - relevant, relevant).clip(1)
+        average = ratio(hits.sums((above + 1) / hits.rank), relevant)
+        most = np.minimum(self._judged_count[depth] - relevant, relevant).clip(1)
         passed = np.minimum(
             judged_above - above, np.repeat(np.tile(most, len(self._group)), counts)
         )
-        bpref = ratio(counts.reshape(average.shape) - _sums(hits, passed) / most, relevant)
+        bpref = ratio(counts.reshape(average.shape) - hits.sums(passed) / most, relevant)
 
         owner = np.where(found & (self._shared_from > depth), self._owner, -1)
         unique = np.zeros((self._group.max() + 1, self._topics))
@@ -84,10 +88,9 @@ class Ladder:
     def _above(self, selected: Mask) -> Ints:
         """For each match, the selected pairs above it in its ranking."""
         matches = self.matches
-        running = np.zeros(len(matches.pair) + 1, np.int32)
-        np.cumsum(selected.take(matches.pair), out=running[1:])
-        above = running[:-1] - np.repeat(running[matches.offsets[:-1]], np.diff(matches.offsets))
-        return above.astype(np.int16 if matches.length.max() < 2**15 else np.int32)
+        # A running count that wraps around still gives the right differences.
+        narrow = np.int16 if matches.length.max() < 2**15 else np.int32
+        return sums_above(selected.astype(narrow).take(matches.pair), matches.offsets, narrow)
 
 
 def _ownership(pool: Pool, group: Ints, matches: Sequence[Matches]) -> tuple[Ints, Ints]:
@@ -102,14 +105,5 @@ def _ownership(pool: Pool, group: Ints, matches: Sequence[Matches]) -> tuple[Int
     return owner, shared_from
 
 
-def _rows_of(matches: Matches, rows: Ints) -> Matches:
-    offsets = np.searchsorted(rows, matches.offsets)
-    return Matches(matches.pair.take(rows), matches.rank.take(rows), offsets, matches.length)
-
-
 def _precision_sums(hits: Matches) -> Floats:
-    return _sums(hits, (position_in_segment(hits.offsets) + 1) / hits.rank)
-
-
-def _sums(hits: Matches, values: Floats | Ints) -> Floats:
-    return reduce_segments(np.add, values, hits.offsets).reshape(hits.length.shape)
+    return hits.sums((position_in_segment(hits.offsets) + 1) / hits.rank)

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from campaign.core.arrays import Floats, Ints, Mask
+from campaign.core.arrays import Floats, Ints, Mask, stable_order
 from campaign.core.judge import Judgments
 from campaign.core.matches import Matches
 from campaign.core.qrels import UNJUDGED
@@ -33,7 +33,7 @@ class Active:
         self._candidates, self._explore = candidates, explore
         members = candidates.in_table
         self._features = Features.of(candidates.matches, members, candidates.pairs.offsets)
-        self._matches = among(Matches.concat(candidates.matches), members)
+        self._matches = Matches.concat(list(among(candidates.matches, members)))
         self._grade = np.full(len(candidates), UNJUDGED)
         self._turn = np.full(len(candidates), len(candidates))
         """When each candidate was judged."""
@@ -65,7 +65,8 @@ class Active:
 
     def _order(self, known: Mask) -> Ints:
         """The other candidates, with the two kinds of choice mixed evenly."""
-        candidates, waiting = self._candidates, np.flatnonzero(~known)
+        candidates = self._candidates
+        waiting = candidates.by_lot[~known[candidates.by_lot]]  # so that the lot breaks ties
         topic, relevant = candidates.pairs.topic, self._grade >= candidates.threshold
         judged = np.flatnonzero(known & (self._grade >= 0))
         model = fit(self._features, judged, relevant[judged])
@@ -74,12 +75,12 @@ class Active:
         worth = variance * ranking_doubt(self._matches, topic, chance)[waiting]
         # Left to `worth` alone the long tail is never seen, and the model fills it with relevance.
         weight = variance / np.maximum(np.bincount(topic, chance), 1)[topic[waiting]]
-        by_worth = _places(-worth, lot) / (1 - self._explore)
-        by_lot = _places(-np.log(lot) / weight, lot) / self._explore
-        return waiting[np.lexsort((lot, np.minimum(by_worth, by_lot)))]
+        by_worth = _places(-worth) / (1 - self._explore)
+        by_lot = _places(-np.log(lot) / weight) / self._explore
+        return waiting[stable_order(np.minimum(by_worth, by_lot))]
 
 
-def _places(keys: Floats, lot: Floats) -> Floats:
+def _places(keys: Floats) -> Floats:
     places = np.empty(len(keys))
-    places[np.lexsort((lot, keys))] = np.arange(len(keys)) + 0.5
+    places[stable_order(keys)] = np.arange(len(keys)) + 0.5
     return places

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from campaign.core.arrays import Floats, offsets_of, reduce_segments
+from campaign.core.arrays import Floats, grouped, offsets_of, reduce_segments
 from campaign.core.settings import Amount
 from campaign.pooling.candidates import Candidates
 from campaign.pooling.strategy import FixedOrder, strategy
@@ -19,7 +19,7 @@ def depth(candidates: Candidates) -> FixedOrder:
     first, then rank 2, and so on.
     """
     if candidates.budgeted:
-        return FixedOrder(candidates, np.lexsort((candidates.lot, candidates.best_rank)))
+        return FixedOrder(candidates, grouped(candidates.by_lot, candidates.best_rank))
     return FixedOrder(candidates, np.arange(len(candidates)))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from campaign.core.arrays import offsets_of, position_in_segment
+from campaign.core.arrays import grouped, offsets_of, position_in_segment
 from campaign.core.problems import refusal
 from campaign.core.settings import Count, OneOrMore
 from campaign.pooling.candidates import Candidates
@@ -38,7 +38,7 @@ def stratified_sample(
     cell = candidates.pairs.topic * len(rates) + stratum
     size = np.bincount(cell)
     place = np.empty(len(candidates))
-    place[np.lexsort((candidates.lot, cell))] = position_in_segment(offsets_of(size))
+    place[grouped(candidates.by_lot, cell)] = position_in_segment(offsets_of(size))
     # How far through its stratum's quota a pair comes. No stratum goes without a first pair.
     progress = np.where(place > 0, (place + 0.5) / (size[cell] * np.array(rates)[stratum]), 0)
     order = in_turns(candidates, -progress)

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from campaign.core.arrays import Floats, Ints, Mask, position_in_segment
+from campaign.core.arrays import Floats, Ints, Mask, grouped, position_in_segment
 from campaign.pooling.candidates import Candidates
 from campaign.pooling.stepwise import Stepwise
 from campaign.pooling.strategies.fixed import Persistence, rbp_weights
@@ -24,7 +24,7 @@ class Weighted(Stepwise):
         pairs, width = candidates.pairs, int(candidates.per_topic.max())
         shape = len(candidates.per_topic), width
         self._cell = np.empty(len(candidates), np.int64)
-        by_lot = np.lexsort((candidates.lot, pairs.topic))
+        by_lot = grouped(candidates.by_lot, pairs.topic)
         self._cell[by_lot] = pairs.topic * width + position_in_segment(pairs.offsets)
         self._in_cell = np.full(shape, -1)
         self._in_cell.ravel()[self._cell] = np.arange(len(candidates))

@@ -4,7 +4,7 @@ import numpy as np
 
 from campaign.core.arrays import Floats, ratio
 from campaign.core.matches import Matches
-from campaign.inference.expectation import precision_if_relevant, ranking_sums
+from campaign.inference.expectation import precision_if_relevant
 from campaign.scoring.hits import Hits
 from campaign.scoring.labels import Gains, Labels
 from campaign.scoring.registry import measure
@@ -21,14 +21,14 @@ def expected_average_precision(hits: Hits) -> Floats:
         ("expected relevant", hits.threshold),
         lambda: np.bincount(labels.qrels.pairs.topic, chance, labels.topic_count),
     )
-    return ratio(ranking_sums(top, own * precision_if_relevant(top, own)), relevant)
+    return ratio(top.sums(own * precision_if_relevant(top, own)), relevant)
 
 
 @measure("expected-P", defaults=(5, 10, 20), needs_at=True, estimates="P@10", modelled=True)
 def expected_precision(hits: Hits, cutoff: int) -> Floats:
     """An estimate of P@k on the whole pool: the sum of p over the top k, over k."""
     top = _top(hits)
-    return ranking_sums(top, _chance(hits).take(top.pair)) / cutoff
+    return top.sums(_chance(hits).take(top.pair)) / cutoff
 
 
 @measure("expected-ndcg", "expected-nDCG", estimates="ndcg", modelled=True)
@@ -38,7 +38,7 @@ def expected_ndcg(hits: Hits, gains: Gains) -> Floats:
     """
     labels, top, cutoff = hits.labels, _top(hits), hits.cutoff
     gain, ideal = labels.once(("expected", gains, cutoff), lambda: _graded(labels, gains, cutoff))
-    return ratio(ranking_sums(top, gain.take(top.pair) / np.log2(top.rank + 1.0)), ideal)
+    return ratio(top.sums(gain.take(top.pair) / np.log2(top.rank + 1.0)), ideal)
 
 
 def _top(hits: Hits) -> Matches:
