@@ -1,29 +1,49 @@
 """What programs call. Bad input raises InputError."""
 
-from campaign.api.data import load_qrels, load_runs, load_topics
-from campaign.api.planning import plan
-from campaign.api.steps import evaluate, judge, pool, study
-from campaign.api.whole import Result, run, sweep
-from campaign.core.problems import InputError, InputNotice
-from campaign.judging.models import assessor_model
-from campaign.pooling.strategy import strategy
-from campaign.scoring.registry import measure
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "InputError",
-    "InputNotice",
-    "Result",
-    "assessor_model",
-    "evaluate",
-    "judge",
-    "load_qrels",
-    "load_runs",
-    "load_topics",
-    "measure",
-    "plan",
-    "pool",
-    "run",
-    "strategy",
-    "study",
-    "sweep",
-]
+_HOMES = {
+    "InputError": "core.problems",
+    "InputNotice": "core.problems",
+    "load_qrels": "api.data",
+    "load_runs": "api.data",
+    "load_topics": "api.data",
+    "evaluate": "api.scoring",
+    "pool": "api.scoring",
+    "judge": "api.steps",
+    "study": "api.steps",
+    "plan": "api.planning",
+    "Result": "api.whole",
+    "run": "api.whole",
+    "sweep": "api.whole",
+    "assessor_model": "pipeline.extensions",
+    "measure": "pipeline.extensions",
+    "strategy": "pipeline.extensions",
+}
+
+if TYPE_CHECKING:
+    from campaign.api.data import load_qrels as load_qrels
+    from campaign.api.data import load_runs as load_runs
+    from campaign.api.data import load_topics as load_topics
+    from campaign.api.planning import plan as plan
+    from campaign.api.scoring import evaluate as evaluate
+    from campaign.api.scoring import pool as pool
+    from campaign.api.steps import judge as judge
+    from campaign.api.steps import study as study
+    from campaign.api.whole import Result as Result
+    from campaign.api.whole import run as run
+    from campaign.api.whole import sweep as sweep
+    from campaign.core.problems import InputError as InputError
+    from campaign.core.problems import InputNotice as InputNotice
+    from campaign.judging.models import assessor_model as assessor_model
+    from campaign.pooling.strategy import strategy as strategy
+    from campaign.scoring.registry import measure as measure
+else:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        """Each part loads on first use, so that scoring a run does not wait for the studies."""
+        if name not in _HOMES:
+            raise AttributeError(f"module 'campaign' has no attribute {name!r}")
+        return getattr(import_module(f"campaign.{_HOMES[name]}"), name)

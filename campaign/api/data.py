@@ -30,6 +30,7 @@ Choice = TypeVar("Choice", bound=StrEnum)
 AnyPath: TypeAlias = str | PathLike[str]
 Data: TypeAlias = AnyPath | Mapping[Any, Any] | Iterable[Any]
 """A path, a pandas or polars frame, nested dicts, or records such as ir_datasets yields."""
+Runs: TypeAlias = Data | RunSet
 
 
 def load_qrels(source: Data | Qrels) -> Qrels:
@@ -64,7 +65,7 @@ def load_topics(source: Data) -> list[Topic]:
 
 
 def load_runs(
-    source: Data | RunSet = (),
+    source: Runs = (),
     *,
     table: AnyPath | None = None,
     groups: Mapping[str, str] = {},

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from campaign.api.data import AnyPath, Data, warn
-from campaign.api.steps import Runs, in_hand
+from campaign.api.data import AnyPath, Data, Runs, warn
+from campaign.api.steps import in_hand
 from campaign.api.whole import framed, loaded
 from campaign.core.problems import quoted, refusal, suggestion
 from campaign.core.qrels import Qrels

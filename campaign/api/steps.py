@@ -1,31 +1,18 @@
-"""A campaign's steps, on runs and qrels in hand. Settings are those of a config's track."""
+"""Judging and studies, on runs and qrels in hand. Settings are those of a config's track."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
-from campaign.api.data import Data, choice, load_qrels, load_runs, load_topics, paths_in, warn
+from campaign.api.data import Data, Runs, load_qrels, load_runs, load_topics, warn
 from campaign.api.whole import Result, run
 from campaign.config.loading import Config, Given, config_in_hand
-from campaign.core.choices import Compat, Invalid
-from campaign.core.pool import Pool
-from campaign.core.problems import refusal
 from campaign.core.qrels import Qrels
-from campaign.core.runs import RunSet
-from campaign.core.scores import Scores
 from campaign.core.workers import Workers
 from campaign.judging.cost import Cost
-from campaign.pipeline.evaluation import EvalOptions, evaluate_files, evaluate_runs
 from campaign.pipeline.inputs import TrackReader
 from campaign.pipeline.track import judge_track
-from campaign.pooling.depth import contributors, depth_pool
-from campaign.scoring.names import DEFAULT_MEASURES, MeasureError, parse_measures
-from campaign.scoring.parameters import gains_of
-from campaign.scoring.scorer import Conventions
 
-Runs = Data | RunSet
 Settings = Mapping[str, Any]
 
 
@@ -33,48 +20,6 @@ Settings = Mapping[str, Any]
 class Judged:
     qrels: Qrels
     cost: Cost
-
-
-def evaluate(
-    qrels: Data | Qrels,
-    runs: Runs,
-    measures: Iterable[str] = DEFAULT_MEASURES,
-    *,
-    threshold: int = 1,
-    gains: Mapping[int, float] = {},
-    judged_only: bool = False,
-    top: int | None = None,
-    compat: str | None = None,
-    invalid: str = "fail",
-    jobs: int | None = None,
-) -> Scores:
-    """`evaluate(...)["map"]` maps each run's name to its score. A missing topic scores 0."""
-    if threshold < 1 or (top is not None and top < 1):
-        raise refusal("setting", "`threshold` and `top` start at 1")
-    try:
-        chosen = parse_measures([measures] if isinstance(measures, str) else measures)
-    except MeasureError as error:
-        raise refusal("measure", str(error).rstrip(".")) from None
-    conventions = Conventions(
-        threshold, gains_of(gains), choice(Compat, compat) if compat else None, judged_only
-    )
-    options = EvalOptions(conventions, top=top, all_topics=True, invalid=choice(Invalid, invalid))
-    if isinstance(qrels, str | PathLike) and (files := paths_in(runs)):
-        evaluation = evaluate_files(Path(qrels), files, chosen, options, Workers(jobs))
-        scores, notices = evaluation.scores, evaluation.notices
-    else:
-        held = load_runs(runs, invalid=invalid, compat=compat, jobs=jobs)
-        scores, notices = evaluate_runs(load_qrels(qrels), held, chosen, options, Workers(jobs))
-    warn(notices)
-    return scores
-
-
-def pool(runs: Runs, depth: int, *, runs_per_group: int | None = None) -> Pool:
-    """The pairs in the top `depth` of any pooled run."""
-    if depth < 1:
-        raise refusal("setting", "`depth` starts at 1")
-    held = load_runs(runs)
-    return depth_pool(held, contributors(held.entrants, runs_per_group), depth)
 
 
 def judge(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 from typing import Self
 
 import numpy as np
@@ -63,3 +64,10 @@ class Matches:
     def sums(self, values: Floats | Ints) -> Floats:
         """(runs, topics), from a value for each match."""
         return reduce_segments(np.add, values, self.offsets).reshape(self.length.shape)
+
+
+def blocks_of(matches: Sequence[Matches], size: int) -> list[slice]:
+    """Consecutive runs with about `size` matches between them."""
+    block = np.cumsum([len(each.pair) + each.length.size for each in matches]) // size
+    starts = [0, *(np.flatnonzero(np.diff(block)) + 1).tolist(), len(matches)]
+    return list(starmap(slice, pairwise(starts)))

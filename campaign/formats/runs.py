@@ -1,15 +1,15 @@
 """One run file: read, sorted and checked."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, Keys, Mask, offsets_of, position_in_segment
 from campaign.core.choices import Invalid, Order
 from campaign.core.pairs import Pairs, index_topics, pair_keys
-from campaign.core.problems import Problem, counted, listing, quoted
-from campaign.core.runs import Run, ranking_order
+from campaign.core.problems import Problem, counted, listing, quoted, raise_errors
+from campaign.core.runs import Run, RunSet, ranking_order
 from campaign.core.strings import Strings, join_lines
 from campaign.formats.columns import Rows
 from campaign.formats.run_lines import RunLines, read_run_lines
@@ -88,6 +88,19 @@ def checked_run(lines: RunLines, rules: RunRules) -> ParsedRun:
         problems += _doubtful_order(run, lines, order)
     tag, tag_problems = _tag(rows)
     return ParsedRun(run, tag, problems + tag_problems)
+
+
+def with_numeric_ids(runs: RunSet) -> RunSet:
+    """Runs in hand, as they would have been read for qrels in which `0756` is `756`."""
+
+    def reread(name: str, run: Run) -> Run:
+        columns = {"topic": Strings.of(run.topics).take(run.topic), "doc": run.docs}
+        rows = Rows(name, None, np.full(len(run.docs), len(columns)), columns)
+        parsed = checked_run(RunLines(rows, None, run.scores, []), RunRules(numeric_ids=True))
+        raise_errors(parsed.problems)
+        return parsed.run.for_topics(run.topics)
+
+    return replace(runs, runs=tuple(map(reread, runs.names, runs.runs)))
 
 
 def notes(source: Source, run: Run, rules: RunRules) -> Iterator[Problem]:

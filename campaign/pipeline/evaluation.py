@@ -16,7 +16,7 @@ from campaign.core.runs import Run, RunSet
 from campaign.core.scores import Scores
 from campaign.core.workers import Workers
 from campaign.formats.qrels import parse_qrels
-from campaign.formats.runs import RunRules
+from campaign.formats.runs import RunRules, with_numeric_ids
 from campaign.formats.source import read_source
 from campaign.formats.submissions import Intake, on_topics, read_submissions
 from campaign.scoring.counting import Lanes, lanes_for
@@ -53,7 +53,7 @@ class Evaluation:
 
 
 def evaluate_files(
-    qrels_file: Path,
+    judgments: Path | Qrels,
     run_files: Sequence[Path],
     measures: Sequence[Measure],
     options: EvalOptions,
@@ -61,7 +61,10 @@ def evaluate_files(
 ) -> Evaluation:
     if modelled := [measure.name for measure in measures if measure.definition.modelled]:
         raise without_model(quoted(modelled[0]))
-    qrels, notices = parse_qrels(read_source(qrels_file), options.grade_map)
+    if isinstance(judgments, Qrels):
+        qrels, notices = judgments, list[Problem]()
+    else:
+        qrels, notices = parse_qrels(read_source(judgments), options.grade_map)
     conventions, labels = options.conventions, Labels(qrels)
     lanes = {count: Lanes([labels], count) for count in (2, 4)}
 
@@ -89,7 +92,7 @@ def evaluate_files(
 def evaluate_runs(
     qrels: Qrels, runs: RunSet, measures: Sequence[Measure], options: EvalOptions, workers: Workers
 ) -> tuple[Scores, list[Problem]]:
-    runs, notices = on_topics(runs, qrels.topics)
+    runs, notices = on_topics(with_numeric_ids(runs) if qrels.numeric_ids else runs, qrels.topics)
     if options.top:
         runs = replace(runs, runs=tuple(run.top(options.top) for run in runs.runs))
     scorer = Scorer.of(runs, qrels.pairs, options.conventions, workers)

@@ -12,7 +12,9 @@ import campaign.scoring.measures  # noqa: F401
 from campaign.core.problems import refusal
 from campaign.judging.models import assessor_model
 from campaign.pooling.strategy import strategy
-from campaign.scoring.registry import DEFINITIONS, Definition
+from campaign.scoring.registry import DEFINITIONS, Definition, measure
+
+__all__ = ["Extensions", "assessor_model", "load_plugin", "measure", "strategy"]
 
 _REGISTRIES: list[dict[str, Any]] = [strategy.functions, assessor_model.functions]
 

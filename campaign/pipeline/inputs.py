@@ -21,7 +21,7 @@ from campaign.formats.finding import find_files
 from campaign.formats.ledger import read_ledger
 from campaign.formats.qrels import parse_qrels
 from campaign.formats.run_table import parse_run_table
-from campaign.formats.runs import RunRules
+from campaign.formats.runs import RunRules, with_numeric_ids
 from campaign.formats.source import Source, read_source
 from campaign.formats.submissions import Intake, on_topics, read_submissions, run_set
 from campaign.formats.topics import parse_topics
@@ -205,6 +205,7 @@ class TrackReader:
         if not self.track.runs.submitted:
             return RunSet(topics or (), (), ())
         if given := self.config.given.runs:
+            given = with_numeric_ids(given) if numeric_ids else given
             runs, notices = (
                 on_topics(given, topics, tuple(self.track.exclude_topics))
                 if topics

@@ -86,17 +86,17 @@ class Survey:
 
     @lazy
     def belief(self) -> Belief:
-        return pilot_belief(self.pool, self._matches, self.depths[-1], self.labels)
+        return pilot_belief(self.pool, self.matches, self.depths[-1], self.labels)
 
     @lazy
     def ladder(self) -> Ladder:
         gradable = self.labels.judged | self.unlabelled
         return Ladder(
-            self.pool, self.runs.entrants, self._matches, self.depths, gradable, self.workers
+            self.pool, self.runs.entrants, self.matches, self.depths, gradable, self.workers
         )
 
     @lazy
-    def _matches(self) -> list[Matches]:
+    def matches(self) -> list[Matches]:
         pairs = self.pool.pairs
         return self.workers.map("Matching runs", lambda run: Matches.of(run, pairs), self.runs.runs)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from campaign.config.loading import Config
 from campaign.core.arrays import Mask
+from campaign.core.matches import Matches
 from campaign.core.problems import Problem, notice, quoted, refusal, suggestion
 from campaign.core.workers import SERIAL, Workers
 from campaign.inference.model import unlabelled
@@ -98,7 +99,7 @@ def _plan_track(reader: RememberingReader, options: PlanOptions, workers: Worker
         trade_offs=trade_offs(
             survey, prices, trade_budget, evidence.labellings, options.miss, seed
         ),
-        outlook=topic_outlooks(survey.belief, survey.ladder.matches, survey.threshold)
+        outlook=topic_outlooks(survey.belief, Matches.concat(survey.matches), survey.threshold)
         if in_progress
         else [],
         recommendation=advice,

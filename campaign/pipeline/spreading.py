@@ -3,13 +3,14 @@
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 import cloudpickle
+from threadpoolctl import threadpool_limits
 
 from campaign.core.problems import missing_extra, quoted, refusal
 from campaign.core.workers import Finished, Progress, Workers
@@ -22,18 +23,22 @@ _CONNECT_SECONDS = 10
 @contextmanager
 def hired(jobs: int | None, progress: Progress | None, scheduler: str | None) -> Iterator[Workers]:
     """Workers, with the cluster at `scheduler` if that is given."""
-    if scheduler is None:
-        yield Workers(jobs, progress)
-        return
+    # The work is already spread over threads, and BLAS's own would only spin beside them.
+    with (
+        threadpool_limits(1, "blas"),
+        _connected(scheduler) if scheduler else nullcontext() as client,
+    ):
+        yield Workers(jobs, progress, partial(_on_cluster, client) if client else None)
+
+
+def _connected(scheduler: str) -> Any:
     with missing_extra("--scheduler", "dask"):
         from distributed import Client
     try:
-        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         cause = f"no Dask scheduler answers at {quoted(scheduler)}: {error}"
         raise refusal("scheduler", cause, "Start one with `dask scheduler`.") from None
-    with client:
-        yield Workers(jobs, progress, partial(_on_cluster, client))
 
 
 def in_processes(work: Work, items: Sequence[Any], workers: Workers) -> Finished:

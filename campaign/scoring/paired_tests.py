@@ -44,7 +44,7 @@ class Differences:
     @lazy
     def mean(self) -> Floats:
         means = self.scores.mean(axis=1)
-        gaps = means[self.first] - means[self.second]
+        gaps = means.take(self.first) - means.take(self.second)
         return np.where(np.abs(gaps) > self.tie, gaps, 0)
 
     @lazy
@@ -62,17 +62,17 @@ class Differences:
     def t(self) -> Floats:
         """|t|: 0 for equal means, and otherwise infinite for a constant difference."""
         products = self.residuals @ self.residuals.T
-        own = products.diagonal()[self.first] + products.diagonal()[self.second]
-        squares = own - 2 * products[self.first, self.second]
+        own = products.diagonal().take(self.first) + products.diagonal().take(self.second)
+        squares = own - 2 * products.take(self.first * len(products) + self.second)
         # That subtraction leaves few digits when two runs are nearly parallel.
         parallel = np.flatnonzero((squares < 1e-4 * own) & (self.mean != 0))
         for part in slices(len(parallel), _CACHED // self.topics):
             squares[parallel[part]] = np.square(self.centred(parallel[part])).sum(axis=1)
         varies = squares > self.topics * self.tie**2
-        t = np.where(self.mean == 0, 0, np.inf)
-        freedom = self.topics * (self.topics - 1)
-        t[varies] = np.abs(self.mean[varies]) * np.sqrt(freedom / squares[varies])
-        return t
+        t = np.sqrt(self.topics * (self.topics - 1) / np.where(varies, squares, 1))
+        t *= np.abs(self.mean)
+        t[~varies & (self.mean != 0)] = np.inf
+        return np.asarray(t, np.float64)
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
-from itertools import pairwise, starmap
 from typing import Self
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, Mask, slices
 from campaign.core.choices import Compat
-from campaign.core.matches import Matches
+from campaign.core.matches import Matches, blocks_of
 from campaign.core.pairs import Pairs
 from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
@@ -105,15 +104,13 @@ class Scorer:
     ) -> Self:
         """`pool` holds the pairs whose relevance the expected measures estimate."""
         matches = workers.map("Matching runs", lambda run: Matches.of(run, pairs), runs.runs)
-        block_of = np.cumsum([len(each.pair) + each.length.size for each in matches]) // _BLOCK
-        starts = [0, *(np.flatnonzero(np.diff(block_of)) + 1), len(matches)]
 
         def block(own: slice) -> Block:
             joined = Matches.concat(matches[own])
             matches[own] = joined.by_run()  # so that they are held only once
             return Block(joined)
 
-        blocks = workers.map("Matching runs", block, list(starmap(slice, pairwise(starts))))
+        blocks = workers.map("Matching runs", block, blocks_of(matches, _BLOCK))
         model = None if pool is None else RelevanceModel(pairs, matches, pool)
         return cls(runs, matches, blocks, conventions, lanes_for(runs.longest), runs.topics, model)
 

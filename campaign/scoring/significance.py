@@ -244,8 +244,8 @@ def preserved(full_signs: Signs, cheap_signs: Signs) -> Preserved:
     agreement = full_signs * cheap_signs
     return Preserved(
         kept=int(np.count_nonzero(agreement > 0)),
-        lost=int(np.count_nonzero(full_signs[cheap_signs == 0])),
-        invented=int(np.count_nonzero(cheap_signs[full_signs == 0])),
+        lost=int(np.count_nonzero((full_signs != 0) & (cheap_signs == 0))),
+        invented=int(np.count_nonzero((cheap_signs != 0) & (full_signs == 0))),
         reversed=int(np.count_nonzero(agreement < 0)),
     )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, offsets_of, ratio
+from campaign.core.arrays import Floats, Ints, offsets_of, ratio, slices
 from campaign.core.pool import Pool
 from campaign.core.qrels import UNJUDGED, UNPOOLED
 from campaign.core.runs import RunSet
@@ -98,6 +98,12 @@ def _overlap(runs: RunSet, depth: int) -> Floats:
     tops = [run.top(depth) for run in runs.runs]
     _, pair = intern_tops(runs.topics, tops)
     sizes = np.array([len(top.docs) for top in tops])
-    has = csr_array((np.ones(len(pair)), pair, offsets_of(sizes)))
-    both = (has @ has.T).toarray()
+    has = csr_array((np.ones(len(pair), np.float32), pair, offsets_of(sizes))).T.tocsr()
+    # A sparse product takes time by the square of the runs that share a pair.
+    common = np.diff(has.indptr) > len(tops) / 30
+    rare, rows = has[~common].astype(np.float64), np.flatnonzero(common)
+    both = (rare.T @ rare).toarray()
+    for some in slices(len(rows), 4096):
+        dense = has[rows[some]].toarray()
+        both += dense.T @ dense
     return ratio(both, sizes[:, None] + sizes - both)

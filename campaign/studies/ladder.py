@@ -4,16 +4,19 @@ Which pairs a depth judges does not depend on their labels, so all that is count
 this several times quicker than the Scorer, to whose numbers it is held.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, Mask, position_in_segment, ratio, sums_above
-from campaign.core.matches import Matches
+from campaign.core.matches import Matches, blocks_of
 from campaign.core.pool import NEVER, Pool
 from campaign.core.runs import Entrant
 from campaign.core.workers import SERIAL, Workers
+
+# Matches at a time. Few of them are hits, and it is the hits that should stay in cache.
+_BLOCK = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,54 @@ class Rung:
     """The pooled runs' mean loss of MAP without their group's unique pairs, over their mean MAP."""
 
 
+@dataclass(frozen=True, eq=False)
+class _Found:
+    """What one depth finds under one labelling, whatever the run."""
+
+    pairs: Mask
+    relevant: Ints
+    """(topics,)."""
+    most_passed: Ints
+    """(topics,): bpref's denominator."""
+    owner: Ints
+    """(pairs,): the only group that brought a relevant pair, or -1."""
+    unique: Ints
+    """(groups, topics)."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Block:
+    """A few runs."""
+
+    matches: Matches
+    group: Ints
+    judged_above: Mapping[int, Ints]
+    """By depth: for each match, the judged pairs above it."""
+
+    def scores(self, found: Mapping[int, _Found]) -> Floats:
+        """(depths, 3, runs, topics): AP, bpref and left-out AP. Each depth lies within the last."""
+        scores, hits = [], self.matches
+        rows: Ints | None = None
+        for depth, each in found.items():
+            kept = np.flatnonzero(each.pairs.take(hits.pair))
+            rows, hits = kept if rows is None else rows.take(kept), hits.take(kept)
+            scores.append(self._at_depth(each, hits, self.judged_above[depth].take(rows)))
+        return np.array(scores)
+
+    def _at_depth(self, found: _Found, hits: Matches, judged_above: Ints) -> list[Floats]:
+        counts, above = np.diff(hits.offsets), position_in_segment(hits.offsets)
+        by_run, most = counts.reshape(hits.length.shape), found.most_passed
+        passed = np.minimum(judged_above - above, np.repeat(np.tile(most, len(by_run)), counts))
+        own = found.owner.take(hits.pair) == np.repeat(self.group, by_run.sum(axis=1))
+        sums = hits.sums((above + 1) / hits.rank)
+        without = _precision_sums(hits.where(~own)) if own.any() else sums
+        return [
+            ratio(sums, found.relevant),
+            ratio(by_run - hits.sums(passed) / most, found.relevant),
+            ratio(without, found.relevant - found.unique[self.group]),
+        ]
+
+
 class Ladder:
     def __init__(
         self,
@@ -40,57 +91,55 @@ class Ladder:
         workers: Workers = SERIAL,
     ) -> None:
         """A pooled pair that is not `gradable` is paid for, but is never judged."""
-        self.pool, self.depths, self.matches = pool, depths, Matches.concat(matches)
-        self._topic, self._topics = pool.pairs.topic, len(pool.pairs.topics)
-        self._group = np.unique([each.group_name for each in entrants], return_inverse=True)[1]
-        self._owner, self._shared_from = _ownership(pool, self._group, matches)
+        self.pool, self.depths = pool, depths
+        group = np.unique([each.group_name for each in entrants], return_inverse=True)[1]
+        self._groups = int(group.max()) + 1
+        self._owner, self._shared_from = _ownership(pool, group, matches)
         self._judged = {depth: pool.to_depth(depth) & gradable for depth in depths}
         self._judged_count = {k: pool.pairs.per_topic(mask) for k, mask in self._judged.items()}
-        above = workers.map("Counting judged pairs", self._above, list(self._judged.values()))
-        self._judged_above = dict(zip(self._judged, above, strict=True))
+
+        def block(runs: slice) -> _Block:
+            own = Matches.concat(matches[runs])
+            above = {depth: _above(own, judged) for depth, judged in self._judged.items()}
+            return _Block(own, group[runs], above)
+
+        self._blocks = workers.map("Counting judged pairs", block, blocks_of(matches, _BLOCK))
 
     def rungs(self, relevant: Mask, depths: Sequence[int]) -> list[Rung]:
         """`depths` ascend."""
-        rungs, hits = [], self.matches
-        rows: Ints | None = None
-        for depth in reversed(depths):
-            found = relevant & self._judged[depth]
-            kept = np.flatnonzero(found.take(hits.pair))
-            rows, hits = kept if rows is None else rows.take(kept), hits.take(kept)
-            rungs.append(self._rung(depth, found, hits, self._judged_above[depth].take(rows)))
+        if not depths:
+            return []
+        found = {depth: self._found(relevant, depth) for depth in reversed(depths)}
+        scores = np.concatenate([block.scores(found) for block in self._blocks], axis=2)
+        pooled, rungs = list(self.pool.contributors), []
+        for each, (average, bpref, left_out) in zip(found.values(), scores, strict=True):
+            loss = float(ratio((average - left_out)[pooled].sum(), average[pooled].sum()))
+            rungs.append(Rung(int(each.relevant.sum()), average.copy(), bpref.mean(axis=1), loss))
         return rungs[::-1]
 
     def average_precision(self, relevant: Mask) -> Floats:
         """(runs, topics), with all of these pairs judged relevant."""
-        hits = self.matches.where(relevant.take(self.matches.pair))
-        return ratio(_precision_sums(hits), self.pool.pairs.per_topic(relevant))
+        hits = (block.matches.where(relevant.take(block.matches.pair)) for block in self._blocks)
+        sums = np.concatenate(list(map(_precision_sums, hits)))
+        return ratio(sums, self.pool.pairs.per_topic(relevant))
 
-    def _rung(self, depth: int, found: Mask, hits: Matches, judged_above: Ints) -> Rung:
-        pairs, counts = self.pool.pairs, np.diff(hits.offsets)
-        relevant, above = pairs.per_topic(found), position_in_segment(hits.offsets)
-        average = ratio(hits.sums((above + 1) / hits.rank), relevant)
-        most = np.minimum(self._judged_count[depth] - relevant, relevant).clip(1)
-        passed = np.minimum(
-            judged_above - above, np.repeat(np.tile(most, len(self._group)), counts)
-        )
-        bpref = ratio(counts.reshape(average.shape) - hits.sums(passed) / most, relevant)
+    def _found(self, relevant: Mask, depth: int) -> _Found:
+        pairs, found = self.pool.pairs, relevant & self._judged[depth]
+        counts, topics = pairs.per_topic(found), len(pairs.topics)
+        alone = np.flatnonzero(found & (self._shared_from > depth))
+        owner = np.full(len(pairs), -1, np.int32)
+        owner[alone] = self._owner[alone]
+        cells = self._owner[alone] * topics + pairs.topic[alone]
+        unique = np.bincount(cells, minlength=self._groups * topics).reshape(-1, topics)
+        most = np.minimum(self._judged_count[depth] - counts, counts).clip(1)
+        return _Found(found, counts, most, owner, unique)
 
-        owner = np.where(found & (self._shared_from > depth), self._owner, -1)
-        unique = np.zeros((self._group.max() + 1, self._topics))
-        np.add.at(unique, (owner[owner >= 0], self._topic[owner >= 0]), 1)
-        group = np.repeat(self._group, counts.reshape(average.shape).sum(axis=1))
-        without = hits.where(owner.take(hits.pair) != group)
-        left_out = ratio(_precision_sums(without), relevant - unique[self._group])
-        pooled = list(self.pool.contributors)
-        loss = ratio((average - left_out)[pooled].sum(), average[pooled].sum())
-        return Rung(int(relevant.sum()), average, bpref.mean(axis=1), float(loss))
 
-    def _above(self, selected: Mask) -> Ints:
-        """For each match, the selected pairs above it in its ranking."""
-        matches = self.matches
-        # A running count that wraps around still gives the right differences.
-        narrow = np.int16 if matches.length.max() < 2**15 else np.int32
-        return sums_above(selected.astype(narrow).take(matches.pair), matches.offsets, narrow)
+def _above(matches: Matches, selected: Mask) -> Ints:
+    """For each match, the selected pairs above it in its ranking."""
+    # A running count that wraps around still gives the right differences.
+    narrow = np.int16 if matches.length.max() < 2**15 else np.int32
+    return sums_above(selected.take(matches.pair).astype(narrow), matches.offsets, narrow)
 
 
 def _ownership(pool: Pool, group: Ints, matches: Sequence[Matches]) -> tuple[Ints, Ints]:
