@@ -16,13 +16,14 @@ from campaign.core.runs import Entrant, Run, RunSet
 from campaign.core.topics import Topic
 from campaign.core.workers import Workers
 from campaign.formats.finding import find_files
+from campaign.formats.intake import Intake
 from campaign.formats.memory import columns_of, find_column, is_columns, rows_of
 from campaign.formats.qrels import GRADE_NAMES, checked_qrels, parse_qrels
 from campaign.formats.run_lines import RUN_NAMES, readable
 from campaign.formats.run_table import parse_run_table
 from campaign.formats.runs import RunRules, checked_run, parse_run
 from campaign.formats.source import read_source
-from campaign.formats.submissions import Intake, excused, read_submissions, run_set
+from campaign.formats.submissions import excused, read_submissions
 from campaign.formats.topics import checked_topics, parse_topics
 from campaign.report.notices import digest
 
@@ -89,7 +90,7 @@ def load_runs(
     elif files is not None:
         listed = parse_run_table(read_source(Path(table)), Path(table).parent) if table else None
         read = read_submissions(Intake(files, rules, listed), lambda run: run, Workers(jobs))
-        runs = run_set(read)
+        runs = read.run_set()
         warn(read.problems)
     else:
         built = (

@@ -9,7 +9,7 @@ from campaign.core.problems import refusal
 from campaign.core.qrels import Qrels
 from campaign.core.scores import Scores
 from campaign.core.workers import Workers
-from campaign.formats.submissions import Intake
+from campaign.formats.intake import Intake
 from campaign.pipeline.evaluation import EvalOptions, evaluate_files, evaluate_runs
 from campaign.pipeline.pool_files import pool_files
 from campaign.pooling.depth import contributors, depth_pool

@@ -29,9 +29,9 @@ def check(
     from campaign.config.loading import load_config
     from campaign.core.topics import sorted_topics
     from campaign.core.workers import Workers
+    from campaign.formats.intake import Intake
     from campaign.formats.runs import RunRules, check_id_pattern
     from campaign.formats.source import read_source
-    from campaign.formats.submissions import Intake
     from campaign.formats.topics import parse_topics
     from campaign.pipeline.checking import check_config, check_runs
 

@@ -4,7 +4,7 @@ import typer
 
 from campaign.cli import options as shared
 from campaign.cli.console import progress_bars, show_blocks, show_notices, show_rows
-from campaign.cli.evaluate import eval_options, named_measures
+from campaign.cli.scoring import eval_options, named_measures
 from campaign.core.choices import Correction, Invalid, Order, SignificanceTest
 
 

@@ -1,4 +1,3 @@
-import re
 import sys
 from dataclasses import replace
 from enum import StrEnum
@@ -7,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from campaign.cli import options as shared
-from campaign.cli.console import Cell, labelled, progress_bars, show_notices, show_rows
+from campaign.cli.console import Cell, progress_bars, show_notices, show_rows
+from campaign.cli.scoring import eval_options, named_measures
 from campaign.core.choices import Compat, Invalid, Order
 
 if TYPE_CHECKING:
-    from campaign.pipeline.evaluation import EvalOptions, Evaluation
-    from campaign.scoring.registry import Measure
+    from campaign.pipeline.evaluation import Evaluation
 
 
 class EvalFormat(StrEnum):
@@ -71,53 +70,6 @@ def evaluate(
             for row in scores.rows(at, topics=by_topic, overall=True)
         )
         show_rows(shared.Format(style.value), ("run", "topic", "measure", "value"), rows, 3)
-
-
-def eval_options(
-    judged_only: bool,
-    threshold: int,
-    top: int | None,
-    gains: str,
-    grade_map: str,
-    compat: Compat | None,
-    invalid: Invalid,
-    order: Order,
-) -> "EvalOptions":
-    """From the options of every command that scores runs as `eval` does."""
-    from campaign.pipeline.evaluation import EvalOptions
-    from campaign.scoring.parameters import gains_of
-    from campaign.scoring.scorer import Conventions
-
-    worth = gains_of(_assignments(gains, "--gains", r"\d{1,6}=\d{1,6}(\.\d*)?"))
-    mapping = _assignments(grade_map, "--map", r"-?\d{1,6}=-?\d{1,6}")
-    return EvalOptions(
-        Conventions(threshold, worth, compat, judged_only),
-        {int(old): int(new) for old, new in mapping.items()},
-        top,
-        invalid=invalid,
-        order=order,
-    )
-
-
-def named_measures(names: list[str]) -> "list[Measure]":
-    """A trec_eval command line keeps working even if it names a measure that is not offered."""
-    from campaign.scoring.names import NOT_OFFERED, MeasureError, parse_measures
-
-    wanted = [name for name in names if name.partition(".")[0] not in ("runid", *NOT_OFFERED)]
-    try:
-        measures = parse_measures(wanted or names)
-    except MeasureError as error:
-        raise typer.BadParameter(str(error), param_hint="-m") from None
-    for name in sorted(set(names) - {"runid", *wanted}):
-        labelled("notice", f"`{name}` is not offered, and is left out.")
-    return measures
-
-
-def _assignments(text: str, option: str, pattern: str) -> dict[str, str]:
-    items = text.replace(" ", "").split(",") if text else []
-    if not all(re.fullmatch(pattern, item) for item in items):
-        raise typer.BadParameter("write grades and values as in 1=1,2=3.", param_hint=option)
-    return dict(item.split("=") for item in items)
 
 
 def _show_table(evaluation: "Evaluation", by_topic: bool) -> None:

@@ -9,14 +9,14 @@ from campaign.cli.live import AllowMissing, TrackOption, read_texts, read_track
 from campaign.cli.options import ConfigArgument, Format, FormatOption
 from campaign.core.problems import counted, refusal
 
-app = typer.Typer(
+judgments = typer.Typer(
     help="Move judgments in and out of a ledger, or see how far it is.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
 
 
-@app.command("import")
+@judgments.command("import")
 def import_(
     config: ConfigArgument,
     file: Annotated[
@@ -46,7 +46,7 @@ def import_(
     typer.echo(f"Imported {counted(done.added, 'record')}{known}.")
 
 
-@app.command("export")
+@judgments.command("export")
 def export(
     config: ConfigArgument,
     current: Annotated[
@@ -103,7 +103,7 @@ def _records(config: Path, track: str | None, name: str | None, current: bool, f
     return format_csv(columns, (export_cells(record)[: len(columns)] for record in chosen))
 
 
-@app.command("status")
+@judgments.command("status")
 def status(
     config: ConfigArgument, track: TrackOption = None, style: FormatOption = Format.TABLE
 ) -> None:

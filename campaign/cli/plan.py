@@ -92,16 +92,14 @@ def _depths(text: str | None) -> tuple[int, ...]:
 
 def _check_output(output: Path, config: "Config", track: str | None) -> None:
     """Refuses before the work, not after it."""
-    from campaign.formats.qrels import is_pool
-    from campaign.formats.source import read_source
+    from campaign.storage.pool_file import refuse_to_replace_non_pool
 
     tracks = [each for each in config.campaign.tracks if track in (None, each.name)]
     if len(tracks) > 1:
         raise refusal("output", "a pool is for one track", "Choose it with `--track`.")
     if any(each.runs.synthetic for each in tracks):
         raise refusal("output", "a synthetic track has no pool to judge", "Leave out `-o`.")
-    if output.is_file() and (output.samefile(config.file) or not is_pool(read_source(output))):
-        raise refusal("output", "the file exists and is not a pool", "Choose another.", str(output))
+    refuse_to_replace_non_pool(output, config.file)
 
 
 def _show_records(plans: "list[Plan]", style: Format, table: Part) -> None:

@@ -7,7 +7,7 @@ import typer
 from campaign.cli import options as shared
 from campaign.cli.console import progress_bars, show_notices
 from campaign.core.choices import Invalid, Order
-from campaign.core.problems import counted, refusal
+from campaign.core.problems import counted
 
 
 def pool(
@@ -36,23 +36,20 @@ def pool(
 ) -> None:
     """List the pairs in the top K of any run."""
     from campaign.core.workers import Workers
-    from campaign.formats.qrels import format_pool, is_pool, parse_qrels
+    from campaign.formats.intake import Intake
+    from campaign.formats.qrels import format_pool, parse_qrels
     from campaign.formats.run_table import parse_run_table
     from campaign.formats.runs import RunRules
     from campaign.formats.source import read_source
-    from campaign.formats.submissions import Intake
     from campaign.pipeline.pool_files import lacking, pool_files
     from campaign.storage.folder import write_file
+    from campaign.storage.pool_file import refuse_to_replace_non_pool
 
     listed = parse_run_table(read_source(table), table.parent) if table else None
     if not runs and not (listed and listed.rows[0].file):
         raise typer.BadParameter("give run files, or a --table with a `file` column.")
-    if (
-        output
-        and output.is_file()
-        and ((table and output.samefile(table)) or not is_pool(read_source(output)))
-    ):
-        raise refusal("output", "the file exists and is not a pool", "Choose another.", str(output))
+    if output:
+        refuse_to_replace_non_pool(output, table)
     judged = parse_qrels(read_source(exclude))[0] if exclude else None
     rules = RunRules(invalid, order, numeric_ids=bool(judged and judged.numeric_ids))
     intake = Intake(shared.run_files(runs or []), rules, listed)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 Keys = NDArray[np.uint64]
 

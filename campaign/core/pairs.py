@@ -48,6 +48,9 @@ class Pairs:
     @classmethod
     def intern(cls, topics: tuple[str, ...], topic: Ints, docs: Strings) -> tuple[Self, Ints]:
         """The table of the pairs in these rows, and each row's pair."""
+        if (np.diff(2 * topic) + docs.rising() > 0).all():  # as qrels files usually are
+            offsets = np.searchsorted(topic, np.arange(len(topics) + 1))
+            return cls(topics, offsets, docs), np.arange(len(docs))
         codes, distinct = docs.encode()
         order = distinct.order_within(np.zeros(len(distinct), np.int64))
         place = np.empty_like(order)

@@ -69,6 +69,10 @@ class Strings:
     def equals(self, other: Self) -> Mask:
         return _to_mask(_call("equal", self._array, other._array))
 
+    def rising(self) -> Mask:
+        """For each string but the first, whether it sorts after the one before."""
+        return _to_mask(_call("greater", self._array[1:], self._array[:-1]))
+
     def matches(self, pattern: str) -> Mask:
         """Which strings contain the RE2 `pattern`. A bad pattern raises ValueError."""
         options = pc.MatchSubstringOptions(pattern)

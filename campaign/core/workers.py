@@ -39,6 +39,9 @@ class Workers:
         return self._gathered(step, (self.cluster or self._on_threads)(work, items), len(items))
 
     def _on_threads(self, work: Callable[[Any], Any], items: Sequence[Any]) -> Finished:
+        if self.jobs == 1 or len(items) < 2:
+            yield from enumerate(map(work, items))
+            return
         pool = ThreadPoolExecutor(self.jobs or min(os.cpu_count() or 1, _MOST_BY_DEFAULT))
         try:
             yield from enumerate(pool.map(work, items))

@@ -91,10 +91,6 @@ def _ids(pairs: Pairs) -> tuple[Strings, Strings]:
     return Strings.of(pairs.topics).take(pairs.topic), pairs.docs
 
 
-def is_pool(source: Source) -> bool:
-    return all(re.fullmatch(rb"\S+ \S+", line) for line in source.data.splitlines())
-
-
 def _rows(source: Source) -> tuple[Rows, list[Problem]]:
     if is_json(source):
         return nested_rows(source, "grade"), []

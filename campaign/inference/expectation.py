@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, ratio, slices, sums_above
+from campaign.core.arrays import Floats, Ints, Singles, ratio, slices, sums_above
 from campaign.core.matches import Matches
-from campaign.inference.features import Singles
 
 # Runs further apart than about this, in standard deviations of MAP, are not in doubt.
 _RIVALRY = 0.5

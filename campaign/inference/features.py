@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from campaign.core.arrays import Floats, Ints, slices
+from campaign.core.arrays import Floats, Ints, Singles, slices
 from campaign.core.matches import Matches
-
-Singles = NDArray[np.float32]
 
 _CACHED = 1 << 18
 _LAST_RANK = 1000

@@ -39,6 +39,9 @@ class RelevanceModel:
     def features(self) -> Features:
         return Features.of(self.matches, self.members, offsets_of(self.pairs.per_topic(self.pool)))
 
+    def belief(self, qrels: Qrels) -> "Belief":
+        return Belief(self, qrels)
+
 
 class Belief:
     """A judged pair keeps its grade, and an unjudged one outside the pool is not relevant."""

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from campaign.core.arrays import Floats, Ints, Mask
-from campaign.inference.features import Features, Singles
+from campaign.core.arrays import Floats, Ints, Mask, Singles
+from campaign.inference.features import Features
 
 _MOST_STEPS = 30
 _STEP_SIZES = [0.5**halvings for halvings in range(15)]

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from campaign.core.arrays import Floats, Ints, Keys, Mask
 from campaign.core.judge import Judgments
+from campaign.core.qrels import UNJUDGED
 from campaign.core.randomness import uniform
 from campaign.core.settings import Amount, Count, Positive, Settings
 
@@ -87,6 +88,11 @@ class Meter:
             normal = np.sqrt(-2 * np.log(size)) * np.cos(2 * np.pi * angle)
             seconds *= np.exp(spread * normal - spread**2 / 2)
         return seconds
+
+    def as_expected(self, pairs: Ints) -> Judgments:
+        """One judgment of each pair, in the expected time and with no grade yet."""
+        nobody, ungraded = np.zeros(len(pairs), np.int64), np.full(len(pairs), UNJUDGED)
+        return Judgments(pairs, nobody, ungraded, self.expected_seconds(pairs), nobody > 0)
 
     def usage(self, judgments: Judgments) -> Floats:
         """(4, judgments)."""

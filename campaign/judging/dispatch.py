@@ -8,7 +8,6 @@ from itertools import takewhile
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, Mask, reduce_segments
-from campaign.core.judge import Judgments
 from campaign.core.records import ORGANISER
 from campaign.judging.assessors import Panel
 from campaign.judging.cost import JUDGMENTS, SECONDS
@@ -236,9 +235,5 @@ class Dispatcher:
 
 def _usual_usage(desk: Desk, pairs: Ints) -> Floats:
     """(4,): of one judgment."""
-    blank = np.zeros(len(pairs), np.int64)
-    usage = desk.meter.usage(
-        Judgments(pairs, blank, blank, desk.meter.expected_seconds(pairs), blank > 0)
-    )
-    total: Floats = usage.sum(axis=1)
+    total: Floats = desk.meter.usage(desk.meter.as_expected(pairs)).sum(axis=1)
     return total / max(float(total[JUDGMENTS]), 1)

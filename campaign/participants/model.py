@@ -11,9 +11,8 @@ from statistics import NormalDist
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from campaign.core.arrays import Floats, Ints, slices
+from campaign.core.arrays import Floats, Ints, Singles, slices
 from campaign.core.randomness import generator
 from campaign.participants.field import Synthetic
 
@@ -91,7 +90,7 @@ class Model:
         swing = field.topic_swing * random.normal(size=field.groups)[self.group]
         appeal, skill = -np.log(field.crowding + place), (self._quality + swing)[:, None]
 
-        def best(runs: slice) -> tuple[Ints, NDArray[np.float32]]:
+        def best(runs: slice) -> tuple[Ints, Singles]:
             scores = windows[of_run[runs]]
             scores *= np.float32(np.sqrt(1 - field.group_likeness))
             scores += shared[self.group[runs]]
@@ -104,7 +103,7 @@ class Model:
         return TopicDraw(nonrelevant, relevant, np.vstack(top), np.vstack(kept, dtype=np.float64))
 
 
-def _highest(scores: NDArray[np.float32], depth: int) -> tuple[Ints, NDArray[np.float32]]:
+def _highest(scores: Singles, depth: int) -> tuple[Ints, Singles]:
     """Each row's best columns, in order, and their scores."""
     rows = np.arange(len(scores))[:, None]
     top = np.argpartition(scores, -depth, axis=1)[:, -depth:]
@@ -114,7 +113,7 @@ def _highest(scores: NDArray[np.float32], depth: int) -> tuple[Ints, NDArray[np.
 
 
 @lru_cache(maxsize=4)
-def _normals(seed: int, longest_window: int) -> NDArray[np.float32]:
+def _normals(seed: int, longest_window: int) -> Singles:
     return generator("normals", seed).standard_normal(_STARTS + longest_window, np.float32)
 
 

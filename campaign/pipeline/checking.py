@@ -10,7 +10,8 @@ from campaign.core.problems import InputError, Problem
 from campaign.core.qrels import Qrels
 from campaign.core.topics import sorted_topics, unmatched_topics
 from campaign.core.workers import Workers
-from campaign.formats.submissions import Intake, Submissions, read_submissions
+from campaign.formats.intake import Intake, Submissions
+from campaign.formats.submissions import read_submissions
 from campaign.pipeline.inputs import TrackReader
 
 Value = TypeVar("Value")

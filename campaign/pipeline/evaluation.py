@@ -1,6 +1,6 @@
 """Scoring run files against a qrels file. Each run is scored as it is read, and then let go."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
@@ -10,15 +10,18 @@ import numpy as np
 from campaign.core.arrays import Floats, Mask
 from campaign.core.choices import Compat, Invalid, Order
 from campaign.core.matches import Matches
-from campaign.core.problems import Problem, counted, listing, notice, quoted, raise_errors
+from campaign.core.problems import Problem, quoted, raise_errors
 from campaign.core.qrels import Qrels
 from campaign.core.runs import Run, RunSet
 from campaign.core.scores import Scores
 from campaign.core.workers import Workers
+from campaign.formats.intake import Intake
 from campaign.formats.qrels import parse_qrels
+from campaign.formats.run_topics import on_topics
 from campaign.formats.runs import RunRules, with_numeric_ids
 from campaign.formats.source import read_source
-from campaign.formats.submissions import Intake, on_topics, read_submissions
+from campaign.formats.submissions import read_submissions
+from campaign.pipeline.label_notices import label_notices, stranger_notices
 from campaign.scoring.counting import Lanes, lanes_for
 from campaign.scoring.curves import Curves
 from campaign.scoring.labels import Labels, without_model
@@ -112,23 +115,6 @@ def curves_of_files(
         qrels, run_files, options, lambda m: Curves.of(m, labels, options.conventions), workers
     )
     return dict(zip(names, curves, strict=True)), notices + problems
-
-
-def label_notices(qrels: Qrels, threshold: int, measures: Sequence[Measure]) -> Iterator[Problem]:
-    relevant = qrels.pairs.per_topic(qrels.grade >= threshold)
-    if barren := [topic for topic, count in zip(qrels.topics, relevant, strict=True) if not count]:
-        cause = f"no relevant document in {counted(len(barren), 'topic')}: {listing(barren)}"
-        yield notice("no-relevant", cause, "They score 0 and count in the mean, as in trec_eval.")
-    one_sided = np.count_nonzero((qrels.pairs.per_topic(qrels.judged) == relevant) & (relevant > 0))
-    if one_sided and any("bpref" in measure.definition.name for measure in measures):
-        cause = f"no non-relevant judgment in {counted(int(one_sided), 'topic')}"
-        yield notice("no-nonrelevant", cause, "Without one, bpref is the same as recall.")
-
-
-def stranger_notices(runs: Sequence[str], meets_qrels: Sequence[object]) -> Iterator[Problem]:
-    if strangers := [run for run, meets in zip(runs, meets_qrels, strict=True) if not meets]:
-        cause = f"no retrieved document is in the qrels, for {listing(strangers)}"
-        yield notice("no-documents", cause, "Are the document ids spelt alike on both sides?")
 
 
 def _each_run(

@@ -18,12 +18,14 @@ from campaign.core.runs import RunSet
 from campaign.core.topics import Topic, match_topics, merged_topics, sorted_topics, unmatched_topics
 from campaign.core.workers import SERIAL, Workers
 from campaign.formats.finding import find_files
+from campaign.formats.intake import Intake
 from campaign.formats.ledger import read_ledger
 from campaign.formats.qrels import parse_qrels
 from campaign.formats.run_table import parse_run_table
+from campaign.formats.run_topics import on_topics
 from campaign.formats.runs import RunRules, with_numeric_ids
 from campaign.formats.source import Source, read_source
-from campaign.formats.submissions import Intake, on_topics, read_submissions, run_set
+from campaign.formats.submissions import read_submissions
 from campaign.formats.topics import parse_topics
 from campaign.participants.field import MAX_ENTRIES, Synthetic
 from campaign.participants.synthetic import generate
@@ -216,7 +218,7 @@ class TrackReader:
         intake = self.intake(topics)
         intake = replace(intake, rules=replace(intake.rules, numeric_ids=numeric_ids), hashed=True)
         submissions = read_submissions(intake, lambda run: run, workers)
-        runs = run_set(submissions)
+        runs = submissions.run_set()
         self.notices += submissions.problems
         self.hashes |= {each.path: each.sha256 for each in submissions.all}
         return runs.for_topics(topics or runs.topics)

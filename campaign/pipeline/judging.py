@@ -9,13 +9,13 @@ import numpy as np
 from campaign.config.models import Track
 from campaign.config.pool import StrategySettings
 from campaign.core.arrays import Floats, Mask
-from campaign.core.judge import Judgments
 from campaign.core.lazy import lazy
 from campaign.core.pairs import Pairs
 from campaign.core.pool import Pool
 from campaign.core.qrels import UNJUDGED, UNPOOLED, Qrels
 from campaign.core.runs import RunSet
 from campaign.core.workers import Workers
+from campaign.inference.model import RelevanceModel
 from campaign.judging.assessed import Assessed
 from campaign.judging.assessors import Assessor, Ground, Panel, SimulatedJudge
 from campaign.judging.cost import Meter
@@ -68,7 +68,9 @@ class TrackJudging:
         meter = Meter(staff.tariff, len(runs.topics), team, lengths, staff.timed)
         desk = Desk(table, meter, track.judging.panel.merge, threshold)
         pool, labels = pool.on(table), labels.on(table)
-        scorer = Scorer.of(runs, table, conventions, workers, pool.to_depth(choice.depth))
+        scorer = Scorer.of(runs, table, conventions, workers)
+        model = RelevanceModel(table, scorer.matches, pool.to_depth(choice.depth))
+        scorer = replace(scorer, model=model)
         return cls(track, choice, pool, labels, scorer, desk, panel, seed, ledger)
 
     @property
@@ -89,8 +91,7 @@ class TrackJudging:
         if self.ledger:
             return self._ledger_trace(self.ledger)
         pairs = np.flatnonzero(self.labels.judged)
-        nobody, seconds = np.zeros(len(pairs), np.int64), self.desk.meter.expected_seconds(pairs)
-        judgments = Judgments(pairs, nobody, self.labels.grade[pairs], seconds, nobody > 0)
+        judgments = replace(self.desk.meter.as_expected(pairs), grade=self.labels.grade[pairs])
         return Trace(judgments, replace(self.desk.assess(judgments), qrels=self.labels))
 
     @property

@@ -8,7 +8,6 @@ import numpy as np
 
 from campaign.config.models import Track
 from campaign.core.arrays import Floats, Ints, offsets_of, position_in_segment
-from campaign.core.judge import Judgments
 from campaign.core.pairs import Pairs
 from campaign.core.pool import NEVER
 from campaign.core.runs import RunSet
@@ -96,8 +95,7 @@ class Pricing:
         brought = dict(zip(tops, np.split(pair, cuts), strict=True))
         lengths = document_lengths(pairs, words, staff.tariff.words_per_document)
         meter = Meter(staff.tariff, len(runs.topics), len(staff.assessors), lengths, staff.timed)
-        every, zero = np.arange(len(pairs)), np.zeros(len(pairs), np.int64)
-        usage = meter.usage(Judgments(every, zero, zero, meter.expected_seconds(every), zero > 0))
+        usage = meter.usage(meter.as_expected(np.arange(len(pairs))))
         panel, best_rank, prices = track.judging.panel, {}, {}
         for cap, members in pooled.items():
             best = best_rank[cap] = np.full(len(pairs), NEVER)

@@ -8,7 +8,8 @@ from campaign.core.problems import Problem
 from campaign.core.qrels import UNJUDGED, Qrels
 from campaign.core.topics import match_topics
 from campaign.core.workers import Workers
-from campaign.formats.submissions import Intake, read_submissions, run_set
+from campaign.formats.intake import Intake
+from campaign.formats.submissions import read_submissions
 from campaign.pooling.depth import contributors, depth_pool
 
 
@@ -16,7 +17,7 @@ def pool_files(
     intake: Intake, depth: int, runs_per_group: int | None, workers: Workers
 ) -> tuple[Pool, list[Problem]]:
     submissions = read_submissions(intake, lambda run: run.top(depth), workers)
-    runs = run_set(submissions)
+    runs = submissions.run_set()
     return depth_pool(
         runs, contributors(runs.entrants, runs_per_group), depth
     ), submissions.problems

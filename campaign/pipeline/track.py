@@ -11,9 +11,9 @@ from campaign.core.topics import unmatched_topics
 from campaign.core.workers import Workers
 from campaign.judging.agreement import agreement
 from campaign.judging.cost import Cost
-from campaign.pipeline.evaluation import label_notices, stranger_notices
 from campaign.pipeline.inputs import TrackInputs, TrackReader
 from campaign.pipeline.judging import TrackJudging
+from campaign.pipeline.label_notices import label_notices, stranger_notices
 from campaign.pipeline.levels import contributions_of, study_levels, with_levels, with_usual_levels
 from campaign.pipeline.overview import overview
 from campaign.pipeline.pool_choice import choose_pool

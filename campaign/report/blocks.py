@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_NEEDS_CARE = re.compile(f"[<>&\"']|{_CONTROL.pattern}")
+_CONTROL = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+_NEEDS_CARE = re.compile("[<>&\"']")
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,14 @@ Block = Heading | Paragraph | Bullets | Table
 
 def printable(text: str) -> str:
     """Control characters from a user's file must not steer a terminal or break a table."""
-    return _CONTROL.sub(lambda match: " " if match[0].isspace() else "\ufffd", text)
+    if text.isprintable():
+        return text
+    return re.sub(_CONTROL, lambda match: " " if match[0].isspace() else "\ufffd", text)
 
 
 def markup_text(text: str) -> str:
     """For HTML and SVG."""
-    return html.escape(printable(text)) if _NEEDS_CARE.search(text) else text
+    return html.escape(printable(text)) if _NEEDS_CARE.search(text) else printable(text)
 
 
 def decimal(value: float | None, places: int = 4, sign: str = "") -> str:

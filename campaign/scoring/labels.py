@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -10,7 +10,9 @@ from campaign.core.arrays import Floats, Ints, Mask, offsets_of, position_in_seg
 from campaign.core.lazy import lazy
 from campaign.core.problems import InputError, refusal
 from campaign.core.qrels import Qrels
-from campaign.inference.model import Belief, RelevanceModel
+
+if TYPE_CHECKING:
+    from campaign.inference.model import Belief, RelevanceModel
 
 Value = TypeVar("Value")
 
@@ -43,7 +45,7 @@ def without_model(name: str) -> InputError:
 class Labels:
     """Totals by topic, each worked out once. Arrays are (topics,) unless they say otherwise."""
 
-    def __init__(self, qrels: Qrels, model: RelevanceModel | None = None) -> None:
+    def __init__(self, qrels: Qrels, model: "RelevanceModel | None" = None) -> None:
         self.qrels, self._model = qrels, model
         self.topic_count = len(qrels.topics)
         self._known: dict[Hashable, Any] = {}
@@ -103,11 +105,11 @@ class Labels:
         return self.once(("ideal dcg", gains, cutoff, inferred), compute)
 
     @lazy
-    def belief(self) -> Belief:
+    def belief(self) -> "Belief":
         """The relevance model, fitted to this view's judgments alone."""
         if self._model is None:
             raise without_model("an expected measure")
-        return Belief(self._model, self.qrels)
+        return self._model.belief(self.qrels)
 
     @lazy
     def stratum(self) -> Ints:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache, partial
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, Mask, slices
+from campaign.core.arrays import Floats, Ints, slices
 from campaign.core.choices import Compat
 from campaign.core.matches import Matches, blocks_of
 from campaign.core.pairs import Pairs
@@ -17,11 +17,13 @@ from campaign.core.runs import RunSet
 from campaign.core.scores import Scores
 from campaign.core.topics import match_topics
 from campaign.core.workers import SERIAL, Workers
-from campaign.inference.model import RelevanceModel
 from campaign.scoring.counting import Lanes, Shortlist, Tally, lanes_for
 from campaign.scoring.hits import Hits
 from campaign.scoring.labels import Gains, Labels
 from campaign.scoring.registry import Measure
+
+if TYPE_CHECKING:
+    from campaign.inference.model import RelevanceModel
 
 # Matches counted at a time: enough to hide NumPy's overhead, few enough to stay in cache.
 _BLOCK = 400_000
@@ -91,7 +93,7 @@ class Scorer:
     """How many views cost no more to count than one."""
     topics: tuple[str, ...]
     """Those of the table that are scored."""
-    model: RelevanceModel | None = None
+    model: "RelevanceModel | None" = None
 
     @classmethod
     def of(
@@ -100,9 +102,7 @@ class Scorer:
         pairs: Pairs,
         conventions: Conventions,
         workers: Workers = SERIAL,
-        pool: Mask | None = None,
     ) -> Self:
-        """`pool` holds the pairs whose relevance the expected measures estimate."""
         matches = workers.map("Matching runs", lambda run: Matches.of(run, pairs), runs.runs)
 
         def block(own: slice) -> Block:
@@ -111,8 +111,7 @@ class Scorer:
             return Block(joined)
 
         blocks = workers.map("Matching runs", block, blocks_of(matches, _BLOCK))
-        model = None if pool is None else RelevanceModel(pairs, matches, pool)
-        return cls(runs, matches, blocks, conventions, lanes_for(runs.longest), runs.topics, model)
+        return cls(runs, matches, blocks, conventions, lanes_for(runs.longest), runs.topics)
 
     def only(self, runs: Sequence[int]) -> Self:
         matches = [self.matches[at] for at in runs]
