@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 from collections import namedtuple
 from types import SimpleNamespace
 
@@ -168,3 +170,25 @@ def test_notices_become_warnings():
 def test_bad_input(call, message):
     with pytest.raises(campaign.InputError, match=message):
         call()
+
+
+def test_runs_in_hand_meet_a_classic_collections_numbers_as_files_do(write):
+    qrels = campaign.load_qrels(write("qrels", "01 0756 0 0\n01 12 0 0\n"))
+    file = write("run", "1 Q0 0756 1 1 run\n1 Q0 5 2 1 run\n1 Q0 0012 3 0 run\n")
+    for runs in (file, campaign.load_runs(file)):
+        assert campaign.evaluate(qrels, runs, "map")["map"] == {"run": (1 + 2 / 3) / 2}
+    result = campaign.study(file, recorded=qrels, studies={}, measures="map")
+    assert result.track().scores["map"] == {"run": (1 + 2 / 3) / 2}
+    with pytest.raises(campaign.InputError, match="duplicate"):
+        campaign.evaluate(qrels, {"1": {"756": 2, "0756": 1}})
+
+
+def test_scoring_loads_neither_the_config_nor_the_studies():
+    script = "import campaign, sys; campaign.evaluate; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "campaign.scoring.scorer" in loaded
+    assert not {"pydantic", "campaign.studies"} & set(loaded)
+
+
+def test_every_public_name_loads():
+    assert all(getattr(campaign, name) for name in campaign.__all__)

@@ -1,4 +1,4 @@
-"""A sweep on a real scheduler and two workers, all on loopback."""
+"""Sweeps and simulations on a real scheduler and two workers, all on loopback."""
 
 import json
 import subprocess
@@ -33,6 +33,30 @@ def cluster(tmp_path_factory):
             process.wait()
 
 
+def deliveries(client):
+    """How often each worker has been sent the shared data."""
+
+    def count(dask_worker):
+        made = sum(
+            e[0].startswith("shared-") and e[1:3] == ("executing", "memory")
+            for e in dask_worker.state.log
+            if isinstance(e[0], str)
+        )
+        fetched = sum(
+            key.startswith("shared-")
+            for each in dask_worker.transfer_incoming_log
+            for key in each["keys"]
+        )
+        return made + fetched
+
+    return list(client.run(count).values())
+
+
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
 def test_a_sweep_on_dask_gives_the_local_bytes(cluster, cli, write):
     client, workers = cluster
     cli("generate", write("g.yaml", "tracks: [{runs: {synthetic: {length: 100}}}]"), "--out", "g")
@@ -47,20 +71,7 @@ def test_a_sweep_on_dask_gives_the_local_bytes(cluster, cli, write):
     cli("run", "s.yaml", "--out", "local", "--jobs", 1)
     cli("run", "s.yaml", "--out", "remote", "--scheduler", client.scheduler.address)
 
-    def shared_events(dask_worker):
-        made = sum(
-            e[0].startswith("shared-") and e[1:3] == ("executing", "memory")
-            for e in dask_worker.state.log
-            if isinstance(e[0], str)
-        )
-        fetched = sum(
-            key.startswith("shared-")
-            for each in dask_worker.transfer_incoming_log
-            for key in each["keys"]
-        )
-        return made + fetched
-
-    assert list(client.run(shared_events).values()) == [1, 1]
+    assert deliveries(client) == [1, 1]
 
     def kill_one(step, done, total):
         if (step, done) == ("Running cells", 3):
@@ -68,14 +79,50 @@ def test_a_sweep_on_dask_gives_the_local_bytes(cluster, cli, write):
 
     campaign.sweep("s.yaml", "killed", scheduler=client.scheduler.address, progress=kill_one)
     assert workers[0].poll() is not None
-    for name in ("sweep.csv", "report.md", "manifest.json"):
-        assert len({Path(out, name).read_bytes() for out in ("local", "remote", "killed")}) == 1
+    assert contents("local") == contents("remote") == contents("killed")
 
 
-def test_the_scheduler_needs_a_sweep_and_its_extra(cli, tiny, write, monkeypatch):
-    assert (
-        "no `sweep`" in cli("run", tiny / "campaign.yaml", "--scheduler", "127.0.0.1:1", code=2).err
-    )
+def test_a_campaigns_trials_on_dask_give_the_local_bytes(cluster, cli, write, monkeypatch):
+    client, workers = cluster
+    monkeypatch.setitem(campaign.strategy.functions, "own", lambda candidates: candidates.total())
+    cli("generate", write("g.yaml", "tracks: [{runs: {synthetic: {length: 100}}}]"), "--out", "g")
+    names = ["reduction", "assessor_noise", "leave_out", "groups", "significance"]
+    strategies = {"names": ["thompson", "active", "own"], "budgets": [5, 10], "trials": 2}
+    track = {
+        "runs": {"table": "g/main/runs.csv"},
+        "pool": {"depth": 20, "strategy": "max-mean", "budget": 15},
+        "judging": {"truth": "g/main/qrels.txt", "assessors": [{"miss": 0.2}]},
+        "studies": {name: {} for name in names} | {"strategies": strategies},
+    }
+    write("c.yaml", json.dumps({"tracks": [track]}))
+    cli("run", "c.yaml", "--out", "local")
+    cli("run", "c.yaml", "--out", "remote", "--scheduler", client.scheduler.address)
+    assert deliveries(client) == [1, 1]
+
+    def kill_one(step, done, total):
+        if (step, done) == ("Scoring study levels", 3):
+            workers[0].kill()
+
+    campaign.run("c.yaml", scheduler=client.scheduler.address, progress=kill_one).save("killed")
+    assert workers[0].poll() is not None
+    assert contents("local") == contents("remote") == contents("killed")
+
+
+def test_plans_and_calibration_on_dask_give_the_local_numbers(cluster, cli, write):
+    client, on_dask = cluster[0], ("--scheduler", cluster[0].scheduler.address)
+    write("topics.tsv", "".join(f"{number}\tquery\n" for number in range(8)))
+    field = "{length: 30, groups: 4, runs: 8}"
+    write("g.yaml", f"tracks: [{{topics: topics.tsv, runs: {{synthetic: {field}}}}}]")
+    cli("generate", "g.yaml", "--out", "g")
+    write("pilot", "\n".join(Path("g/main/qrels.txt").read_text().splitlines()[::3]))
+    write("pilot.yaml", "tracks: [{runs: {table: g/main/runs.csv}, judging: {recorded: pilot}}]")
+    for command in (("plan", "g.yaml"), ("plan", "pilot.yaml"), ("calibrate", "g/campaign.yaml")):
+        before = sum(deliveries(client))
+        assert cli(*command, "--format", "csv", *on_dask) == cli(*command, "--format", "csv")
+        assert sum(deliveries(client)) > before
+
+
+def test_the_scheduler_needs_its_extra(cli, tiny, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    config = write("s.yaml", "sweep: {seeds: [1]}\ntracks: [{runs: {synthetic: {}}}]")
-    assert '".[dask]"' in cli("run", config, "--scheduler", "127.0.0.1:1", code=1).err
+    outcome = cli("run", tiny / "campaign.yaml", "--scheduler", "127.0.0.1:1", code=1)
+    assert '".[dask]"' in outcome.err

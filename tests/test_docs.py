@@ -11,7 +11,7 @@ import pytest
 import typer.main
 from helpers import ROOT
 
-from campaign.cli import app
+from campaign.cli.app import application
 from campaign.config.loading import load_config
 from campaign.config.models import Campaign
 
@@ -51,7 +51,7 @@ def test_shipped_configs_load(config):
 
 
 def test_every_command_and_setting_is_documented():
-    commands = typer.main.get_command(app).commands
+    commands = typer.main.get_command(application()).commands
     assert [name for name in commands if f"campaign {name}" not in MANUAL] == []
     groups = Campaign.model_json_schema()["$defs"].values()
     keys = {key for group in groups for key in group.get("properties", ())} - {"parameters"}
