@@ -1,90 +1,115 @@
-"""Times the commands on inputs of other sizes and shapes, to show how time and memory grow."""
+"""Times every command and Python call on inputs of many sizes and shapes, as a Markdown table.
+
+A cell is the seconds and the peak MiB of one whole process. TREC-COVID needs CAMPAIGN_DATA.
+"""
 
 import argparse
-import gzip
-import json
+import os
+import shlex
 import shutil
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from pathlib import Path
 
-from timing import timed
-from workload import LEVELS, TRIALS
+from shaped import FIELDS, depth_of, write_generator, write_inputs
+from timing import Timing, timed
 
-CAMPAIGN = [sys.executable, "-m", "campaign"]
-TREC8 = {"groups": 41, "runs": 129, "pooled": 71}
-SPARSE = {
-    "topics": 7000,
-    "relevant": 1.4,
-    "relevant_spread": 0.3,
-    "candidates": 1000,
-    "length": 100,
+FILES = "inputs/qrels.txt inputs/runs"
+RUNS = "campaign.load_runs(table='inputs/runs.csv')"
+QRELS = "'inputs/qrels.txt'"
+COMMANDS = {
+    "generate": "generate synthetic.yaml --out made",
+    "eval": f"eval {FILES}",
+    "eval -m all_trec": f"eval {FILES} -m all_trec --format csv",
+    "eval -q": f"eval {FILES} -q --format trec -m map -m P.10",
+    "check": "check inputs/runs",
+    "pool": "pool inputs/runs --depth {depth}",
+    "compare": f"compare {FILES}",
+    "reliability": f"reliability {FILES}",
+    "curves": f"curves {FILES}",
+    "init": "init inputs",
+    "topics": "topics inputs/topics.txt",
+    "agreement": "agreement inputs/qrels.txt pilot.txt",
+    "run: the study": "run study.yaml --out out",
+    "replay": "replay out",
+    "replay --timeline": "replay out --timeline",
+    "run: other studies": "run other-studies.yaml --out other",
+    "run: strategies": "run strategies.yaml --out other",
+    "run: active": "run active.yaml --out other",
+    "plan": "plan pilot.yaml",
+    "plan: synthetic": "plan synthetic.yaml",
+    "calibrate": "calibrate study.yaml -o twin.yaml",
+    "judgments import": "judgments import ledger.yaml pilot.txt --assessor first",
+    "judgments status": "judgments status ledger.yaml",
+    "judgments export": "judgments export ledger.yaml",
+    "judge": "judge ledger.yaml --assessor second",
 }
-SHAPES = {
-    "tiny": {"topics": 3, "groups": 3, "runs": 3, "length": 10},
-    "trec8": TREC8,
-    "10x-runs": {"groups": 41, "runs": 1290, "pooled": 710},
-    "10x-topics": {**TREC8, "topics": 500},
-    "7000-topics": {**SPARSE, "groups": 10, "runs": 20},
-    "deep": {"topics": 10, "groups": 10, "runs": 20, "length": 100_000, "candidates": 200_000},
-    "messy": TREC8,
+CALLS = {
+    "load_runs()": RUNS.removeprefix("campaign."),
+    "evaluate()": f"evaluate({QRELS}, 'inputs/runs')",
+    "pool()": "pool('inputs/runs', {depth})",
+    "judge()": f"judge({RUNS}, {QRELS}, depth={{depth}})",
+    "run().save()": "run('study.yaml').save('other')",
+    "plan()": f"plan({RUNS}, recorded='pilot.txt', depth={{depth}})",
 }
+TASKS = [*COMMANDS, *CALLS]
 
 
-def mess_up(folder: Path) -> None:
-    """Long ids, mixed white space, CRLF and gzip."""
-    for path in [*folder.glob("runs/*"), folder / "qrels.txt"]:
-        data = path.read_bytes().replace(b"DOC-", b"msmarco_v2.1_doc_50_2286987788#13_")
-        path.write_bytes(
-            gzip.compress(data.replace(b" Q0 ", b"\tQ0  ").replace(b"\n", b" \r\n"), 1)
-        )
+def time_task(task: str, shape: str) -> Timing:
+    """In the shape's folder. Later tasks read the output and the ledger of earlier ones."""
+    shutil.rmtree("other", ignore_errors=True)
+    Path("inputs/campaign.yaml").unlink(missing_ok=True)
+    if task == "judgments import":
+        Path("ledger.db").unlink(missing_ok=True)
+    words = (COMMANDS | CALLS)[task].format(depth=depth_of(shape))
+    if task in CALLS:
+        return timed([sys.executable, "-c", f"import campaign; campaign.{words}"], 1)
+    return timed([sys.executable, "-m", "campaign", *shlex.split(words)], 1)
 
 
-def measure(name: str, scratch: Path) -> None:
-    config, folder = scratch / "made.yaml", scratch / "made" / "main"
-    depth = 10 if name == "7000-topics" else 100
-    config.write_text(
-        json.dumps({"tracks": [{"runs": {"synthetic": SHAPES[name]}, "pool": {"depth": depth}}]})
-    )
-    times = [timed([*CAMPAIGN, "generate", config, "--out", folder.parent], 1)]
-    if name == "messy":
-        with ProcessPoolExecutor(1) as apart:  # a child's peak memory would include this one's
-            apart.submit(mess_up, folder).result()
-    studies = {"depth": {}, "reduction": {"levels": LEVELS, "trials": TRIALS}, "leave_out": {}}
-    track = {
-        "runs": {"table": "runs.csv"},
-        "pool": {"depth": depth},
-        "judging": {"recorded": "qrels.txt"},
-    }
-    study = folder / "study.yaml"
-    study.write_text(
-        json.dumps({"tracks": [{**track, "measures": ["map", "bpref"], "studies": studies}]})
-    )
-    qrels, runs = folder / "qrels.txt", folder / "runs"
-    commands = (
-        ["eval", qrels, runs],
-        ["eval", qrels, runs, "-m", "all_trec", "--format", "csv"],
-        ["check", runs],
-        ["pool", runs, "--depth", depth, "-o", scratch / "pool.txt"],
-        ["run", study, "--out", scratch / "out"],
-    )
-    times += [timed([*CAMPAIGN, *command], 1) for command in commands]
-    print(
-        f"| {name} | {' | '.join(f'{t.seconds:.1f} s, {t.mebibytes:,.0f}' for t in times)} |",
-        flush=True,
-    )
-    shutil.rmtree(folder.parent)
+def measure(shape: str, tasks: list[str], folder: Path, data: Path) -> dict[str, Timing]:
+    folder.mkdir(parents=True, exist_ok=True)
+    times = {}
+    with chdir(folder):
+        if not (folder / "inputs").exists():
+            write_generator(shape, folder)
+            times["generate"] = time_task("generate", shape)
+            with ProcessPoolExecutor(1) as apart:  # a child's peak memory would include this one's
+                apart.submit(write_inputs, shape, folder, data).result()
+        for task in tasks:
+            times[task] = times.get(task) or time_task(task, shape)
+            shutil.rmtree("made", ignore_errors=True)
+            print(shape, task, cell(times[task]), sep="\t", file=sys.stderr)
+    return times
+
+
+def cell(timing: Timing) -> str:
+    return f"{timing.seconds:.1f}, {timing.mebibytes:,.0f}"
 
 
 def main() -> None:
+    data = os.environ.get("CAMPAIGN_DATA", "")
+    shapes = [shape for shape in FIELDS if data or shape != "covid"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=SHAPES, default=list(SHAPES))
-    print("| Shape | `generate` | `eval` | `-m all_trec` | `check` | `pool` | The study |")
-    print("|---|" + "--:|" * 6)
-    for name in parser.parse_args().only:
+    parser.add_argument("--shapes", nargs="+", choices=shapes, default=shapes)
+    parser.add_argument("--tasks", nargs="+", choices=TASKS, default=TASKS)
+    parser.add_argument("--keep", type=Path, help="Keep the inputs in this folder, and reuse them.")
+    asked, columns = parser.parse_args(), {}
+    for shape in asked.shapes:
         with tempfile.TemporaryDirectory() as scratch:
-            measure(name, Path(scratch))
+            folder = (asked.keep or Path(scratch)).resolve() / shape
+            columns[shape] = measure(shape, asked.tasks, folder, Path(data).resolve())
+    tenfold = [shape for shape in columns if shape.startswith("10x") and "trec8" in columns]
+    print(f"| Task | {' | '.join([*columns, *['Growth'] * bool(tenfold)])} |")
+    print("|---|" + "--:|" * (len(columns) + bool(tenfold)))
+    for task in asked.tasks:
+        cells = [cell(times[task]) for times in columns.values()]
+        if tenfold:
+            slowest = max(columns[shape][task].seconds for shape in tenfold)
+            cells.append(f"{slowest / columns['trec8'][task].seconds:.1f}×")
+        print(f"| `{task}` | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

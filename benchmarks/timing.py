@@ -23,7 +23,11 @@ def timed(command: list, repeats: int = 5) -> Timing:
     for _ in range(repeats):
         start = time.perf_counter()
         process = subprocess.Popen(
-            list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+            list(map(str, command)),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
         )
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
