@@ -180,7 +180,9 @@ def test_runs_in_hand_meet_a_classic_collections_numbers_as_files_do(write):
     result = campaign.study(file, recorded=qrels, studies={}, measures="map")
     assert result.track().scores["map"] == {"run": (1 + 2 / 3) / 2}
     with pytest.raises(campaign.InputError, match="duplicate"):
-        campaign.evaluate(qrels, {"1": {"756": 2, "0756": 1}})
+        campaign.evaluate(qrels, twice := {"1": {"756": 2, "0756": 1}})
+    with pytest.warns(campaign.InputNotice, match="Repaired"):
+        assert campaign.evaluate(qrels, twice, "map", invalid="repair")["map"] == {"run": 0.5}
 
 
 def test_scoring_loads_neither_the_config_nor_the_studies():

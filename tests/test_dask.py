@@ -3,10 +3,12 @@
 import json
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 from distributed import Client
+from helpers import column, graded, ranked, table
 
 import campaign
 
@@ -120,6 +122,37 @@ def test_plans_and_calibration_on_dask_give_the_local_numbers(cluster, cli, writ
         before = sum(deliveries(client))
         assert cli(*command, "--format", "csv", *on_dask) == cli(*command, "--format", "csv")
         assert sum(deliveries(client)) > before
+
+
+def test_a_plugin_does_not_stay_on_the_workers(cluster, cli, write, monkeypatch):
+    on_dask = "--scheduler", cluster[0].scheduler.address
+    studies = "{strategies: {names: take-n, budgets: 5, trials: 8}}"
+    write("c.yaml", f"tracks: [{{runs: {{synthetic: {{length: 30}}}}, studies: {studies}}}]")
+    with monkeypatch.context() as patch:
+        patch.setitem(campaign.strategy.functions, "take-n", lambda each: 1.0 * each.best_rank)
+        cli("run", "c.yaml", "--out", "replaced", *on_dask)
+    cli("run", "c.yaml", "--out", "remote", *on_dask)
+    cli("run", "c.yaml", "--out", "local")
+    assert contents("local") == contents("remote") != contents("replaced")
+
+
+def test_a_sweeps_ledger_is_read_where_the_command_is_typed(cluster, cli, write):
+    write("runs/one", ranked("a b c", tag="one"))
+    write("runs/two", ranked("c a b", tag="two"))
+    track = "{runs: runs, judging: {ledger: ledger.db}}"
+    write("s.yaml", f"sweep: {{seeds: [1, 2]}}\ntracks: [{track}]")
+    cli("judgments", "import", "s.yaml", write("sheet", graded("a=1 b=0")), "--assessor", "first")
+    cli("run", "s.yaml", "--out", "remote", "--scheduler", cluster[0].scheduler.address)
+    assert (
+        column(table("remote/sweep.csv", study="final", measure="map"), "mean_score") == [0.75] * 2
+    )
+
+
+def test_a_plugin_that_cannot_travel_is_named_as_the_cause(cli, write, monkeypatch):
+    lock = threading.Lock()
+    monkeypatch.setitem(campaign.strategy.functions, "own", lambda candidates: lock)
+    config = write("s.yaml", "sweep: {seeds: [1, 2]}\ntracks: [{runs: {synthetic: {}}}]")
+    assert "a plugin's function cannot be sent" in cli("run", config, code=1).err
 
 
 def test_the_scheduler_needs_its_extra(cli, tiny, monkeypatch):

@@ -21,7 +21,7 @@ from campaign.formats.memory import columns_of, find_column, is_columns, rows_of
 from campaign.formats.qrels import GRADE_NAMES, checked_qrels, parse_qrels
 from campaign.formats.run_lines import RUN_NAMES, readable
 from campaign.formats.run_table import parse_run_table
-from campaign.formats.runs import RunRules, checked_run, parse_run
+from campaign.formats.runs import ParsedRun, RunRules, checked_run, parse_run, reread
 from campaign.formats.source import read_source
 from campaign.formats.submissions import excused, read_submissions
 from campaign.formats.topics import checked_topics, parse_topics
@@ -89,22 +89,27 @@ def load_runs(
         runs = source
     elif files is not None:
         listed = parse_run_table(read_source(Path(table)), Path(table).parent) if table else None
-        read = read_submissions(Intake(files, rules, listed), lambda run: run, Workers(jobs))
+        read = read_submissions(Intake(files, rules, listed), Run.lean, Workers(jobs))
         runs = read.run_set()
         warn(read.problems)
     else:
-        built = (
-            (Entrant(str(name)), _run(str(name), data, rules)) for name, data in _named(source)
-        )
-        if not (usable := [(entrant, run) for entrant, run in built if run]):
-            raise refusal("no-runs", "there is no run to use")
-        runs = RunSet.of(usable)
+        named = ((str(name), data) for name, data in _named(source))
+        runs = _usable(((Entrant(name), _parsed(name, data, rules)) for name, data in named), rules)
     for unknown in sorted(set(groups) - set(runs.names)):
         raise refusal(
             "groups", f"no run is named {quoted(unknown)}", suggestion(unknown, runs.names)
         )
     entrants = (replace(each, group=groups.get(each.name, each.group)) for each in runs.entrants)
     return replace(runs, entrants=tuple(entrants))
+
+
+def spelt_for(qrels: Qrels | None, runs: RunSet, invalid: str = "fail") -> RunSet:
+    """The runs as their files are read for these qrels: in classic ones, `0756` is `756`."""
+    if not (qrels and qrels.numeric_ids):
+        return runs
+    rules = RunRules(choice(Invalid, invalid), numeric_ids=True)
+    entered = zip(runs.entrants, runs.runs, strict=True)
+    return _usable(((each, reread(run, each.name, rules)) for each, run in entered), rules)
 
 
 def paths_in(source: object) -> list[Path] | None:
@@ -148,14 +153,22 @@ def _named(source: Any) -> Iterable[tuple[object, Any]]:
     )
 
 
-def _run(name: str, data: Any, rules: RunRules) -> Run | None:
+def _parsed(name: str, data: Any, rules: RunRules) -> ParsedRun:
     if isinstance(data, str | PathLike):
-        parsed = parse_run(read_source(Path(data)), rules)
-    else:
-        columns = columns_of(data, name, "score")
-        rows = rows_of(columns, name, {role: RUN_NAMES[role] for role in ("score", "rank")})
-        parsed = checked_run(readable(rows, rules.order, []), rules)
-    problems, usable = excused(parsed.problems, rules.invalid, has_lines=len(parsed.run.docs) > 0)
-    raise_errors(problems)
-    warn(problems)
-    return parsed.run if usable else None
+        return parse_run(read_source(Path(data)), rules)
+    columns = columns_of(data, name, "score")
+    rows = rows_of(columns, name, {role: RUN_NAMES[role] for role in ("score", "rank")})
+    return checked_run(readable(rows, rules.order, []), rules)
+
+
+def _usable(entered: Iterable[tuple[Entrant, ParsedRun]], rules: RunRules) -> RunSet:
+    kept = []
+    for entrant, parsed in entered:
+        has_lines = len(parsed.run.docs) > 0
+        problems, usable = excused(parsed.problems, rules.invalid, has_lines=has_lines)
+        raise_errors(problems)
+        warn(problems)
+        kept += [(entrant, parsed.run.lean())] * usable
+    if not kept:
+        raise refusal("no-runs", "there is no run to use")
+    return RunSet.of(kept)

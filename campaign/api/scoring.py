@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from campaign.api.data import Data, Runs, choice, load_qrels, load_runs, paths_in, warn
+from campaign.api.data import Data, Runs, choice, load_qrels, load_runs, paths_in, spelt_for, warn
 from campaign.core.choices import Compat, Invalid
 from campaign.core.pool import Pool
 from campaign.core.problems import refusal
@@ -47,7 +47,10 @@ def evaluate(
         scores, notices = evaluation.scores, evaluation.notices
     else:
         held = load_runs(runs, invalid=invalid, compat=compat, jobs=jobs)
-        scores, notices = evaluate_runs(load_qrels(qrels), held, chosen, options, Workers(jobs))
+        labels = load_qrels(qrels)
+        scores, notices = evaluate_runs(
+            labels, spelt_for(labels, held, invalid), chosen, options, Workers(jobs)
+        )
     warn(notices)
     return scores
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from campaign.api.data import Data, Runs, load_qrels, load_runs, load_topics, warn
+from campaign.api.data import Data, Runs, load_qrels, load_runs, load_topics, spelt_for, warn
 from campaign.api.whole import Result, run
 from campaign.config.loading import Config, Given, config_in_hand
 from campaign.core.qrels import Qrels
@@ -59,9 +59,11 @@ def in_hand(
     }
     topics = settings.get("topics")
     reading = {key: settings[key] for key in ("invalid", "order", "compat") if key in settings}
+    held = None if runs is None else load_runs(runs, **reading)
+    qrels = next(map(load_qrels, labels.values()), None)
     given = Given(
-        None if runs is None else load_runs(runs, **reading),
-        next(map(load_qrels, labels.values()), None),
+        held and spelt_for(qrels, held, settings.get("invalid", "fail")),
+        qrels,
         None if topics is None else load_topics(topics),
     )
     rest = {

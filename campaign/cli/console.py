@@ -86,9 +86,10 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None] | None]:
 
 def _show_table(table: Table) -> None:
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     for header, rule, rows in table_lines(table, width):
         lines = typer.style(header, bold=True), typer.style(rule, dim=True), *rows, ""
-        typer.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)
+        typer.echo("\n".join(lines), color=False if plain else None)
 
 
 def _shown(cell: Cell) -> str:

@@ -55,8 +55,16 @@ class Run:
     topics: tuple[str, ...]
     offsets: Ints
     docs: Strings
-    doc_keys: Keys
     scores: Floats
+    known_keys: Keys | None = None
+
+    @property
+    def doc_keys(self) -> Keys:
+        return self.docs.keys() if self.known_keys is None else self.known_keys
+
+    def lean(self) -> Self:
+        """For a run that is kept: its keys are a quarter of its size, and quick to make again."""
+        return replace(self, known_keys=None)
 
     @property
     def lengths(self) -> Ints:
@@ -84,8 +92,8 @@ class Run:
             topics=topics,
             offsets=offsets,
             docs=self.docs.take(rows),
-            doc_keys=self.doc_keys[rows],
             scores=self.scores[rows],
+            known_keys=None if self.known_keys is None else self.known_keys[rows],
         )
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from campaign.core.arrays import Floats, Ints, Keys, Mask, offsets_of, position_in_segment
 from campaign.core.choices import Invalid, Order
 from campaign.core.pairs import Pairs, index_topics, pair_keys
-from campaign.core.problems import Problem, counted, listing, quoted, raise_errors
-from campaign.core.runs import Run, RunSet, ranking_order
+from campaign.core.problems import Problem, counted, listing, quoted
+from campaign.core.runs import Run, ranking_order
 from campaign.core.strings import Strings, join_lines
 from campaign.formats.columns import Rows
 from campaign.formats.run_lines import RunLines, read_run_lines
@@ -83,24 +83,19 @@ def checked_run(lines: RunLines, rules: RunRules) -> ParsedRun:
     if surplus := _surplus(rows, order, topics, cuts, rules.max_documents):
         order = drop(surplus)
         cuts = offsets()
-    run = Run(topics, cuts, rows["doc"].take(order), doc_keys[order], scores[order])
+    run = Run(topics, cuts, rows["doc"].take(order), scores[order], doc_keys[order])
     if lines.score is not None:
         problems += _doubtful_order(run, lines, order)
     tag, tag_problems = _tag(rows)
     return ParsedRun(run, tag, problems + tag_problems)
 
 
-def with_numeric_ids(runs: RunSet) -> RunSet:
-    """Runs in hand, as they would have been read for qrels in which `0756` is `756`."""
-
-    def reread(name: str, run: Run) -> Run:
-        columns = {"topic": Strings.of(run.topics).take(run.topic), "doc": run.docs}
-        rows = Rows(name, None, np.full(len(run.docs), len(columns)), columns)
-        parsed = checked_run(RunLines(rows, None, run.scores, []), RunRules(numeric_ids=True))
-        raise_errors(parsed.problems)
-        return parsed.run.for_topics(run.topics)
-
-    return replace(runs, runs=tuple(map(reread, runs.names, runs.runs)))
+def reread(run: Run, name: str, rules: RunRules) -> ParsedRun:
+    """A run in hand, under other rules. Only errors are new, so its notices are not repeated."""
+    columns = {"topic": Strings.of(run.topics).take(run.topic), "doc": run.docs}
+    rows = Rows(name, None, np.full(len(run.docs), len(columns)), columns)
+    parsed = checked_run(RunLines(rows, None, run.scores, []), rules)
+    return replace(parsed, problems=[each for each in parsed.problems if each.severity == "error"])
 
 
 def notes(source: Source, run: Run, rules: RunRules) -> Iterator[Problem]:

@@ -43,8 +43,7 @@ class Searcher:
         docs = self.docs.take(np.concatenate([doc for doc, _ in best]))
         scores = np.concatenate([score for _, score in best])
         order = ranking_order(segment_index(offsets), scores, docs)
-        docs = docs.take(order)
-        return Run(self.topics, offsets, docs, docs.keys(), scores[order]).top(baseline.length)
+        return Run(self.topics, offsets, docs.take(order), scores[order]).top(baseline.length)
 
     def _best(self, index: Index, model: Model, query: Query, length: int) -> tuple[Ints, Floats]:
         """Of the documents with a query term, the best `length` and all that tie with the last."""

@@ -55,8 +55,7 @@ def _run(topics: tuple[str, ...], numbers: Ints, scores: Floats, lengths: Ints) 
         offsets_of(lengths),
     )
     order = ranking_order(segment_index(offsets), scores, docs)
-    docs = docs.take(order)
-    return Run(topics, offsets, docs, docs.keys(), scores[order])
+    return Run(topics, offsets, docs.take(order), scores[order])
 
 
 def _truth(topics: tuple[str, ...], relevant: list[tuple[Ints, Ints]]) -> Qrels:

@@ -71,7 +71,7 @@ def _respelt_run(name: str, run: Run, corpus: Corpus) -> Run:
     if (repeated := np.bincount(pair)[pair] > 1).any():
         cause = _twice(run.topics, run.topic, docs, int(repeated.argmax()))
         raise refusal("duplicate", f"run {quoted(name)}: {cause}", "Keep one.")
-    return replace(run, docs=docs, doc_keys=docs.keys())
+    return replace(run, docs=docs, known_keys=None)
 
 
 def _respelt(docs: Strings, corpus: Corpus) -> Strings | None:

@@ -18,7 +18,7 @@ from campaign.core.workers import Workers
 from campaign.formats.intake import Intake
 from campaign.formats.qrels import parse_qrels
 from campaign.formats.run_topics import on_topics
-from campaign.formats.runs import RunRules, with_numeric_ids
+from campaign.formats.runs import RunRules
 from campaign.formats.source import read_source
 from campaign.formats.submissions import read_submissions
 from campaign.pipeline.label_notices import label_notices, stranger_notices
@@ -95,7 +95,7 @@ def evaluate_files(
 def evaluate_runs(
     qrels: Qrels, runs: RunSet, measures: Sequence[Measure], options: EvalOptions, workers: Workers
 ) -> tuple[Scores, list[Problem]]:
-    runs, notices = on_topics(with_numeric_ids(runs) if qrels.numeric_ids else runs, qrels.topics)
+    runs, notices = on_topics(runs, qrels.topics)
     if options.top:
         runs = replace(runs, runs=tuple(run.top(options.top) for run in runs.runs))
     scorer = Scorer.of(runs, qrels.pairs, options.conventions, workers)

@@ -14,16 +14,17 @@ from campaign.core.choices import Compat
 from campaign.core.lazy import lazy
 from campaign.core.problems import InputError, Problem, counted, listing, notice, quoted
 from campaign.core.qrels import Qrels
-from campaign.core.runs import RunSet
+from campaign.core.records import Record
+from campaign.core.runs import Run, RunSet
 from campaign.core.topics import Topic, match_topics, merged_topics, sorted_topics, unmatched_topics
-from campaign.core.workers import SERIAL, Workers
+from campaign.core.workers import Workers
 from campaign.formats.finding import find_files
 from campaign.formats.intake import Intake
 from campaign.formats.ledger import read_ledger
 from campaign.formats.qrels import parse_qrels
 from campaign.formats.run_table import parse_run_table
 from campaign.formats.run_topics import on_topics
-from campaign.formats.runs import RunRules, with_numeric_ids
+from campaign.formats.runs import RunRules
 from campaign.formats.source import Source, read_source
 from campaign.formats.submissions import read_submissions
 from campaign.formats.topics import parse_topics
@@ -134,16 +135,22 @@ class TrackReader:
     def ledger_path(self) -> Path:
         return self.config.folder / self.config.expand(self.track.judging.ledger or "")
 
-    def _ledger_labels(self, topics: list[Topic]) -> Qrels:
-        """The judgments so far, over all of the track's topics. There may be none yet."""
+    def ledger_records(self) -> tuple[Path, list[Record]]:
         path = self.ledger_path
         records, self.hashes[path] = read_ledger(path)
+        return path, records
+
+    def answered_topics(self) -> tuple[str, ...]:
+        runs = read_submissions(self.intake(None), lambda run: run.topics, Workers()).accepted()
+        return merged_topics(answered for _, answered in runs)
+
+    def _ledger_labels(self, topics: list[Topic]) -> Qrels:
+        """The judgments so far, over all of the track's topics. There may be none yet."""
+        path, records = self.ledger_records()
         ids = sorted_topics(topic.id for topic in topics)
         if not ids and not self.track.runs.submitted:
             raise self.refusal("baselines take their queries from topics", "Give `topics`.", "runs")
-        if not ids:
-            runs = read_submissions(self.intake(None), lambda run: run.topics, SERIAL).accepted()
-            ids = merged_topics(answered for _, answered in runs)
+        ids = ids or self.answered_topics()
         self.ledger = LedgerLabels.from_records(self.track, self._included(ids), records)
         self.notices += self.ledger.notices(str(path))
         return self.ledger.qrels(self.track)
@@ -207,7 +214,6 @@ class TrackReader:
         if not self.track.runs.submitted:
             return RunSet(topics or (), (), ())
         if given := self.config.given.runs:
-            given = with_numeric_ids(given) if numeric_ids else given
             runs, notices = (
                 on_topics(given, topics, tuple(self.track.exclude_topics))
                 if topics
@@ -217,7 +223,7 @@ class TrackReader:
             return runs
         intake = self.intake(topics)
         intake = replace(intake, rules=replace(intake.rules, numeric_ids=numeric_ids), hashed=True)
-        submissions = read_submissions(intake, lambda run: run, workers)
+        submissions = read_submissions(intake, Run.lean, workers)
         runs = submissions.run_set()
         self.notices += submissions.problems
         self.hashes |= {each.path: each.sha256 for each in submissions.all}

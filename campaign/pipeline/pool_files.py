@@ -16,7 +16,7 @@ from campaign.pooling.depth import contributors, depth_pool
 def pool_files(
     intake: Intake, depth: int, runs_per_group: int | None, workers: Workers
 ) -> tuple[Pool, list[Problem]]:
-    submissions = read_submissions(intake, lambda run: run.top(depth), workers)
+    submissions = read_submissions(intake, lambda run: run.top(depth).lean(), workers)
     runs = submissions.run_set()
     return depth_pool(
         runs, contributors(runs.entrants, runs_per_group), depth

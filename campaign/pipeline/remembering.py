@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from campaign.config.loading import Config
 from campaign.core.problems import Problem
+from campaign.core.records import Record
 from campaign.core.runs import RunSet
 from campaign.core.workers import Workers
 from campaign.formats.source import Source
@@ -30,6 +31,14 @@ class RememberingReader(TrackReader):
         track = self.track
         key = "corpus", *track.corpus, track.numbering, indexed and bool(track.runs.baselines)
         return self._once(key, lambda reader: reader.corpus(workers, indexed=indexed))
+
+    def ledger_records(self) -> tuple[Path, list[Record]]:
+        return self._once(("ledger", self.track.judging.ledger), TrackReader.ledger_records)
+
+    def answered_topics(self) -> tuple[str, ...]:
+        return self._once(
+            ("topics", self.track.runs.model_dump_json()), TrackReader.answered_topics
+        )
 
     def submitted(
         self, topics: tuple[str, ...] | None, numeric_ids: bool, workers: Workers

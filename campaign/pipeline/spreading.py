@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
+from pickle import PicklingError
 from typing import Any
 from uuid import uuid4
 
@@ -57,15 +58,26 @@ def in_processes(work: Work, items: Sequence[Any], workers: Workers) -> Finished
             yield from joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(calls)
 
 
+def pickled(value: object) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(value))
+    except (TypeError, PicklingError) as error:
+        cause = f"a plugin's function cannot be sent to another process: {error}"
+        raise refusal("plugin", cause, "Keep open files and locks out of its globals.") from None
+
+
 def _packed(work: Work) -> bytes:
-    return bytes(cloudpickle.dumps((work, Extensions.current())))
+    return pickled((work, Extensions.current()))
 
 
 def _unpacked(packed: bytes) -> Work:
-    work: Work
     work, extensions = cloudpickle.loads(packed)
-    extensions.install()
-    return work
+
+    def with_extensions(item: object) -> Any:
+        with extensions.installed():
+            return work(item)
+
+    return with_extensions
 
 
 def _from_file(file: Path, at: int, item: object) -> tuple[int, Any]:

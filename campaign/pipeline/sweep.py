@@ -7,8 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-import cloudpickle
-
 from campaign import __version__
 from campaign.config.loading import Config
 from campaign.config.sweep import sweep_cells
@@ -19,7 +17,7 @@ from campaign.formats.tables import Cell
 from campaign.pipeline.extensions import Extensions
 from campaign.pipeline.remembering import Memory, RememberingReader, remember
 from campaign.pipeline.result import TrackResult
-from campaign.pipeline.spreading import in_processes
+from campaign.pipeline.spreading import in_processes, pickled
 from campaign.pipeline.whole import run_campaign
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.studies.results import StudyRow
@@ -57,7 +55,7 @@ class SweepResult(Tabular):
 
 
 def run_sweep(config: Config, shelf: Shelf, workers: Workers) -> SweepResult:
-    cells, code = sweep_cells(config), cloudpickle.dumps(Extensions.current())
+    cells, code = sweep_cells(config), pickled(Extensions.current())
     keys = [_key(cell.config, code) for cell in cells]
     done = {key: result for key in keys if (result := shelf.get(key))}
     resumed = len(done)

@@ -48,7 +48,7 @@ def infer_contributors(runs: RunSet, labelled: Pairs) -> tuple[int, ...]:
             run, pair, rank = runs.runs[at], found[at], ranks[at]
             np.minimum.at(best_rank, pair[pair >= 0], rank[pair >= 0])
             hole = (pair < 0) & (rank <= depth)
-            keys = pair_keys(run.topic[hole], run.doc_keys[hole])
+            keys = pair_keys(run.topic[hole], run.docs.take(np.flatnonzero(hole)).keys())
             for key, place in zip(keys.tolist(), rank[hole].tolist(), strict=True):
                 holes[key] = min(place, holes.get(key, place))
         _, accounted = _deepest(best_rank, np.fromiter(holes.values(), np.int64), depth)
