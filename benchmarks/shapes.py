@@ -16,6 +16,7 @@ from pathlib import Path
 from shaped import FIELDS, depth_of, write_generator, write_inputs
 from timing import Timing, timed
 
+CAMPAIGN = [sys.executable, "-m", "campaign"]
 FILES = "inputs/qrels.txt inputs/runs"
 RUNS = "campaign.load_runs(table='inputs/runs.csv')"
 QRELS = "'inputs/qrels.txt'"
@@ -57,36 +58,56 @@ CALLS = {
 TASKS = [*COMMANDS, *CALLS]
 
 
-def time_task(task: str, shape: str) -> Timing:
-    """In the shape's folder. Later tasks read the output and the ledger of earlier ones."""
-    shutil.rmtree("other", ignore_errors=True)
-    Path("inputs/campaign.yaml").unlink(missing_ok=True)
-    if task == "judgments import":
-        Path("ledger.db").unlink(missing_ok=True)
-    words = (COMMANDS | CALLS)[task].format(depth=depth_of(shape))
+def time_task(task: str, folder: Path, repeats: int = 1) -> Timing:
+    """Later tasks read the output and the ledger of earlier ones."""
+    words = (COMMANDS | CALLS)[task].format(depth=depth_of(folder.name))
+    command = [*CAMPAIGN, *shlex.split(words)]
     if task in CALLS:
-        return timed([sys.executable, "-c", f"import campaign; campaign.{words}"], 1)
-    return timed([sys.executable, "-m", "campaign", *shlex.split(words)], 1)
-
-
-def measure(shape: str, tasks: list[str], folder: Path, data: Path) -> dict[str, Timing]:
-    folder.mkdir(parents=True, exist_ok=True)
-    times = {}
+        command = [sys.executable, "-c", f"import campaign; campaign.{words}"]
+    times = []
     with chdir(folder):
-        if not (folder / "inputs").exists():
-            write_generator(shape, folder)
-            times["generate"] = time_task("generate", shape)
-            with ProcessPoolExecutor(1) as apart:  # a child's peak memory would include this one's
-                apart.submit(write_inputs, shape, folder, data).result()
-        for task in tasks:
-            times[task] = times.get(task) or time_task(task, shape)
-            shutil.rmtree("made", ignore_errors=True)
-            print(shape, task, cell(times[task]), sep="\t", file=sys.stderr)
-    return times
+        for _ in range(repeats):
+            for leftover in ("made", "other"):
+                shutil.rmtree(leftover, ignore_errors=True)
+            Path("inputs/campaign.yaml").unlink(missing_ok=True)
+            if task == "judgments import":
+                Path("ledger.db").unlink(missing_ok=True)
+            times.append(timed(command, 1))
+    return sorted(times, key=lambda timing: timing.seconds)[repeats // 2]
+
+
+def prepare(folder: Path, data: Path) -> None:
+    if not (folder / "inputs").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        write_generator(folder.name, folder)
+        time_task("generate", folder)
+        with ProcessPoolExecutor(1) as apart:  # a child's peak memory would include this one's
+            apart.submit(write_inputs, folder.name, folder, data).result()
 
 
 def cell(timing: Timing) -> str:
-    return f"{timing.seconds:.1f}, {timing.mebibytes:,.0f}"
+    return f"{timing.seconds:.1f} / {timing.mebibytes:,.0f}"
+
+
+def show_table(tasks: list[str], folders: list[Path]) -> None:
+    """A row is timed in one go, as a machine's speed drifts."""
+    shapes = [folder.name for folder in folders]
+    tenfold = [shape for shape in shapes if shape.startswith("10x") and "trec8" in shapes]
+    print(f"| Task | {' | '.join([*shapes, *['Growth'] * bool(tenfold)])} |")
+    print("|---|" + "--:|" * (len(shapes) + bool(tenfold)))
+    for task in tasks:
+        times = {f.name: time_task(task, f, 3 if f.name == "trec8" else 1) for f in folders}
+        growth = [f"{times[shape].seconds / times['trec8'].seconds:.1f}×" for shape in tenfold]
+        cells = [*map(cell, times.values()), *[", ".join(growth)] * bool(growth)]
+        print(f"| `{task}` | {' | '.join(cells)} |", flush=True)
+
+
+def show_eval_memory(folder: Path) -> None:
+    """More runs against the same qrels, whose size also counts."""
+    runs = sorted(folder.glob("inputs/runs/*"))
+    for some in (runs[::10], runs):
+        timing = timed([*CAMPAIGN, "eval", folder / "inputs/qrels.txt", *some], 3)
+        print(f"\n`eval` of {len(some):,} runs: {timing.mebibytes:.0f} MiB")
 
 
 def main() -> None:
@@ -96,20 +117,14 @@ def main() -> None:
     parser.add_argument("--shapes", nargs="+", choices=shapes, default=shapes)
     parser.add_argument("--tasks", nargs="+", choices=TASKS, default=TASKS)
     parser.add_argument("--keep", type=Path, help="Keep the inputs in this folder, and reuse them.")
-    asked, columns = parser.parse_args(), {}
-    for shape in asked.shapes:
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = (asked.keep or Path(scratch)).resolve() / shape
-            columns[shape] = measure(shape, asked.tasks, folder, Path(data).resolve())
-    tenfold = [shape for shape in columns if shape.startswith("10x") and "trec8" in columns]
-    print(f"| Task | {' | '.join([*columns, *['Growth'] * bool(tenfold)])} |")
-    print("|---|" + "--:|" * (len(columns) + bool(tenfold)))
-    for task in asked.tasks:
-        cells = [cell(times[task]) for times in columns.values()]
-        if tenfold:
-            slowest = max(columns[shape][task].seconds for shape in tenfold)
-            cells.append(f"{slowest / columns['trec8'][task].seconds:.1f}×")
-        print(f"| `{task}` | {' | '.join(cells)} |")
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {shape: (asked.keep or Path(scratch)).resolve() / shape for shape in asked.shapes}
+        for folder in folders.values():
+            prepare(folder, Path(data).resolve())
+        show_table(asked.tasks, list(folders.values()))
+        if "10x-runs" in folders and "eval" in asked.tasks:
+            show_eval_memory(folders["10x-runs"])
 
 
 if __name__ == "__main__":

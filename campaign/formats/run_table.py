@@ -2,7 +2,6 @@
 
 import csv
 import difflib
-import io
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -86,8 +85,8 @@ def _header_and_records(source: Source) -> tuple[int, list[str], Iterator[tuple[
 
 
 def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    text = source.text.replace("\t", " ") if delimiter == " " else source.text
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    lines = (line.replace("\t", " ") if delimiter == " " else line for line in source.lines())
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
             cells = [cell.strip() for cell in row]

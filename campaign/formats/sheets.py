@@ -1,7 +1,6 @@
 """Judgments outside the ledger: its export, a sheet to fill in, and qrels to bring in."""
 
 import csv
-import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -113,7 +112,7 @@ def read_time(text: str) -> str:
 
 def _rows(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each with the line that it starts on."""
-    reader, line = csv.reader(io.StringIO(source.text, newline=""), delimiter=delimiter), 1
+    reader, line = csv.reader(source.lines(), delimiter=delimiter), 1
     try:
         for row in reader:
             yield line, row

@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +31,10 @@ class Source:
     @property
     def text(self) -> str:
         return self.data.decode()
+
+    def lines(self) -> Iterator[str]:
+        """With their endings, as `csv` wants them, and decoded only as far as they are read."""
+        return io.TextIOWrapper(io.BytesIO(self.data), "utf-8", newline="")
 
     def refusal(
         self, kind: str, cause: str, remedy: str = "", line: int | None = None
