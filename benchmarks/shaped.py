@@ -5,8 +5,6 @@ import json
 import shutil
 from pathlib import Path
 
-from workload import LEVELS, TRIALS, trec_covid
-
 TREC8 = {"groups": 41, "runs": 129, "pooled": 71}
 SPARSE = {"relevant": 1.4, "relevant_spread": 0.3, "candidates": 1000, "length": 100}
 FIELDS = {
@@ -37,9 +35,11 @@ def write_generator(shape: str, folder: Path) -> None:
 
 def write_inputs(shape: str, folder: Path, data: Path) -> None:
     """From what `generate` left in `made`; for `covid`, from the real campaign."""
+    import workload  # here, so that the process which times the others stays small
+
     made, inputs = folder / "made" / "main", folder / "inputs"
     if shape == "covid":
-        trec_covid(inputs, data / "trec-covid-r1")
+        workload.trec_covid(inputs, data / "trec-covid-r1")
         shutil.copy(data / "trec-covid-r1" / "topics.xml", inputs / "topics.txt")
         (inputs / "runs.tsv").rename(inputs / "runs.csv")
     else:
@@ -50,7 +50,7 @@ def write_inputs(shape: str, folder: Path, data: Path) -> None:
     if shape == "messy":
         for path in [*inputs.glob("runs/*"), inputs / "qrels.txt", folder / "pilot.txt"]:
             _mess_up(path)
-    _write_configs(folder, depth_of(shape))
+    _write_configs(folder, depth_of(shape), {"levels": workload.LEVELS, "trials": workload.TRIALS})
 
 
 def _mess_up(path: Path) -> None:
@@ -59,10 +59,10 @@ def _mess_up(path: Path) -> None:
     path.write_bytes(gzip.compress(data.replace(b" Q0 ", b"\tQ0  ").replace(b"\n", b" \r\n"), 1))
 
 
-def _write_configs(folder: Path, depth: int) -> None:
+def _write_configs(folder: Path, depth: int, reduction: dict) -> None:
     base = {"runs": {"table": "inputs/runs.csv"}, "pool": {"depth": depth}}
     recorded, truth = ({key: "inputs/qrels.txt"} for key in ("recorded", "truth"))
-    usual = {"depth": {}, "reduction": {"levels": LEVELS, "trials": TRIALS}, "leave_out": {}}
+    usual = {"depth": {}, "reduction": reduction, "leave_out": {}}
     others = ["assessor_noise", "groups", "bias", "unpooled", "significance"]
     two = ["map", "bpref"]
     tracks = {

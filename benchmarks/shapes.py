@@ -72,7 +72,7 @@ def time_task(task: str, folder: Path, repeats: int = 1) -> Timing:
             Path("inputs/campaign.yaml").unlink(missing_ok=True)
             if task == "judgments import":
                 Path("ledger.db").unlink(missing_ok=True)
-            times.append(timed(command, 1))
+            times.append(timed(command, 1, keep_output=False))
     return sorted(times, key=lambda timing: timing.seconds)[repeats // 2]
 
 

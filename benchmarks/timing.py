@@ -17,19 +17,19 @@ class Timing:
     output: str
 
 
-def timed(command: list, repeats: int = 5) -> Timing:
-    """The median time and the highest peak memory."""
+def timed(command: list, repeats: int = 5, keep_output: bool = True) -> Timing:
+    """The median time and the highest peak memory, which is never below this process's own."""
     seconds, peaks = [], []
     for _ in range(repeats):
         start = time.perf_counter()
         process = subprocess.Popen(
             list(map(str, command)),
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
+            stdout=subprocess.PIPE if keep_output else subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             text=True,
         )
-        output = process.stdout.read()
+        output = process.stdout.read() if keep_output else ""
         _, status, usage = os.wait4(process.pid, 0)
         seconds.append(time.perf_counter() - start)
         peaks.append(usage.ru_maxrss / 1024)

@@ -70,7 +70,7 @@ def test_rivals_through_a_grid_weigh_as_they_do_in_pairs(monkeypatch):
         random.random(50),
     )
     through_grid = ranking_doubt(*given)
-    monkeypatch.setattr("campaign.inference.expectation._MOST_RUNS_IN_PAIRS", runs)
+    monkeypatch.setattr("campaign.inference.expectation._MANY_RUNS", runs)
     assert through_grid == pytest.approx(ranking_doubt(*given), rel=1e-4)
 
 

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -23,18 +24,16 @@ def curves(
     """Print precision-recall curves."""
     from campaign.core.workers import Workers
     from campaign.pipeline.evaluation import EvalOptions, curves_of_files
+    from campaign.scoring.curves import Curves
     from campaign.scoring.scorer import Conventions
 
     conventions = Conventions(threshold, compat=compat, condensed=judged_only)
     options = EvalOptions(conventions, top=top, invalid=invalid, order=order)
+    points = partial(Curves.raw if raw else Curves.interpolated, by_topic=by_topic)
     with progress_bars() as progress:
         found, notices = curves_of_files(
-            qrels, shared.run_files(runs), options, Workers(None, progress)
+            qrels, shared.run_files(runs), points, options, Workers(None, progress)
         )
     show_notices(notices)
-    rows = (
-        (run, *point)
-        for run, curve in found.items()
-        for point in (curve.raw if raw else curve.interpolated)(by_topic=by_topic)
-    )
+    rows = ((run, *point) for run, curve in found.items() for point in curve)
     show_rows(style, ("run", "topic", "rank", "recall", "precision"), rows, 2)

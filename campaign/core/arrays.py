@@ -12,6 +12,8 @@ Singles = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 Keys = NDArray[np.uint64]
 
+_CACHED = 1 << 17
+
 
 def offsets_of(counts: ArrayLike) -> Ints:
     """Segment i is `offsets[i]:offsets[i + 1]`."""
@@ -38,6 +40,12 @@ def slices(length: int, size: int) -> Iterator[slice]:
     """Consecutive parts of `size` elements, or of one if `size` is 0."""
     size = max(size, 1)
     return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
+def turned(matrix: Singles) -> Iterator[Singles]:
+    """The transpose of a large matrix, a few rows at a time."""
+    for some in slices(matrix.shape[1], _CACHED // len(matrix)):
+        yield matrix[:, some].copy().T.copy()  # the first copy brings the columns into the cache
 
 
 def reduce_segments(

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, Singles, ratio, slices, sums_above
+from campaign.core.arrays import Floats, Ints, Singles, ratio, sums_above, turned
 from campaign.core.matches import Matches
 
 # Runs further apart than about this, in standard deviations of MAP, are not in doubt.
 _RIVALRY = 0.5
-_MOST_RUNS_IN_PAIRS = 300
-_CACHED = 1 << 19
+# Beyond this, runs are taken one at a time, and are not weighed pair by pair.
+_MANY_RUNS = 300
 
 
 def precision_if_relevant(matches: Matches, chance: Floats) -> Floats:
@@ -24,37 +24,45 @@ def ranking_doubt(matches: Matches, topic: Ints, chance: Floats) -> Floats:
     """(pairs,): how far each pair's label would move the gaps in MAP between close rivals.
 
     It is the root of a weighted sum, over pairs of runs, of the squared difference between their
-    slopes ∂AP/∂p.
+    slopes ∂AP/∂p. `topic` ascends.
     """
     runs, topics = matches.length.shape
-    own = chance.take(matches.pair)
-    precision, relevant = precision_if_relevant(matches, own), np.bincount(topic, chance, topics)
-    average = ratio(matches.sums(own * precision), relevant)
-    lift = own / matches.rank
-    counts = np.diff(matches.offsets)
-    below = np.repeat(matches.sums(lift).ravel(), counts)
-    below -= sums_above(lift, matches.offsets)
-    below -= lift
-    below += precision
-    absent = -average.astype(np.float32)
-    below += np.repeat(absent.ravel(), counts)
-    slope, present = absent.take(topic, axis=1), below.astype(np.float32)
-    for row, (start, stop) in zip(slope, pairwise(matches.offsets[::topics]), strict=True):
-        row[matches.pair[start:stop]] = present[start:stop]
-    against_rivals = _against_rivals(average.mean(axis=1))
-    parts = (slope[:, some].T.copy() for some in slices(len(topic), _CACHED // runs))
-    squares = np.concatenate([np.einsum("ij,ij->i", against_rivals(s), s) for s in parts])
+    relevant, sizes = np.bincount(topic, chance, topics), np.bincount(topic, minlength=topics)
+    slope, averages = np.empty((runs, len(topic)), np.float32), []
+    rows = iter(slope)
+    for part in matches.by_run() if runs > _MANY_RUNS else [matches]:
+        average, at_matches = _slopes(part, chance, relevant)
+        averages.append(average)
+        for own, (start, stop) in zip(average, pairwise(part.offsets[::topics]), strict=True):
+            row = next(rows)
+            row[:] = np.repeat(-own, sizes)  # a pair that the run lacks only adds to R
+            row[part.pair[start:stop]] = at_matches[start:stop]
+    against_rivals = _against_rivals(np.concatenate(averages).mean(axis=1))
+    squares = np.concatenate([np.einsum("ij,ij->i", against_rivals(s), s) for s in turned(slope)])
     doubt: Floats = (
         np.sqrt(squares.clip(0).astype(np.float64) / runs) / np.maximum(relevant, 1)[topic]
     )
     return doubt
 
 
+def _slopes(matches: Matches, chance: Floats, relevant: Floats) -> tuple[Floats, Floats]:
+    """Each ranking's AP, and for each match R times its slope."""
+    own, counts = chance.take(matches.pair), np.diff(matches.offsets)
+    precision, lift = precision_if_relevant(matches, own), own / matches.rank
+    average = ratio(matches.sums(own * precision), relevant)
+    slope = np.repeat(matches.sums(lift).ravel(), counts)
+    slope -= sums_above(lift, matches.offsets)
+    slope -= lift
+    slope += precision
+    slope -= np.repeat(average.astype(np.float32).ravel(), counts)
+    return average, slope
+
+
 def _against_rivals(means: Floats) -> Callable[[Singles], Singles]:
     """For rows of slopes: how far each exceeds the others, weighed by how close their runs are."""
     width = _RIVALRY * means.std()
     rivalry = np.exp(-(ratio(means[:, None] - means, width) ** 2) / 2)
-    if len(means) <= _MOST_RUNS_IN_PAIRS:
+    if len(means) <= _MANY_RUNS:
         laplacian = (np.diag(rivalry.sum(axis=1)) - rivalry).astype(np.float32)
         return lambda slopes: slopes @ laplacian
     # A Gaussian is a convolution of two narrower ones, so a few dozen points stand for all runs.

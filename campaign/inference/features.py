@@ -6,10 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, Singles, slices
+from campaign.core.arrays import Floats, Ints, Singles, turned
 from campaign.core.matches import Matches
 
-_CACHED = 1 << 18
 _LAST_RANK = 1000
 _HALF_WORTH_RANK = 10
 # A fit takes time by the cube of its columns, so more runs than this are compressed.
@@ -70,12 +69,13 @@ def _opinions(matches: Sequence[Matches], members: Ints) -> tuple[Singles, Singl
     ranks = np.full((len(matches), len(members)), np.inf, np.float32)
     for row, own in zip(ranks, among(matches, members), strict=True):
         row[own.pair] = own.rank
-    dissent, parts = np.empty(ranks.T.shape, np.float32), []
-    for some in slices(len(members), _CACHED // len(matches)):
-        rank = np.ascontiguousarray(ranks[:, some].T)
-        height = np.maximum(1 - np.log(rank) / np.float32(np.log(_LAST_RANK + 1)), 0)
+    dissent, parts, stop = np.empty(ranks.T.shape, np.float32), [], 0
+    for rank in turned(ranks):
+        start, stop = stop, stop + len(rank)
+        log_rank = np.log(np.minimum(rank, 2 * _LAST_RANK))  # that of infinity is slow
+        height = np.maximum(1 - log_rank / np.float32(np.log(_LAST_RANK + 1)), 0)
         parts.append(_summaries(rank, height))
-        dissent[some] = height - height.mean(axis=1, keepdims=True)
+        dissent[start:stop] = height - height.mean(axis=1, keepdims=True)
     columns = np.hstack(parts).T
     standard = (columns - columns.mean(axis=0)) / (columns.std(axis=0) + 1e-6)
     return standard.astype(np.float32), _compressed(dissent)

@@ -1,6 +1,6 @@
 """Scoring run files against a qrels file. Each run is scored as it is read, and then let go."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
@@ -23,7 +23,7 @@ from campaign.formats.source import read_source
 from campaign.formats.submissions import read_submissions
 from campaign.pipeline.label_notices import label_notices, stranger_notices
 from campaign.scoring.counting import Lanes, lanes_for
-from campaign.scoring.curves import Curves
+from campaign.scoring.curves import Curves, Point
 from campaign.scoring.labels import Labels, without_model
 from campaign.scoring.registry import Measure
 from campaign.scoring.scorer import Block, Conventions, Scorer, collect, overall
@@ -107,13 +107,19 @@ def evaluate_runs(
 
 
 def curves_of_files(
-    qrels_file: Path, run_files: Sequence[Path], options: EvalOptions, workers: Workers
-) -> tuple[dict[str, Curves], list[Problem]]:
+    qrels_file: Path,
+    run_files: Sequence[Path],
+    points: Callable[[Curves], Iterable[Point]],
+    options: EvalOptions,
+    workers: Workers,
+) -> tuple[dict[str, list[Point]], list[Problem]]:
     qrels, notices = parse_qrels(read_source(qrels_file), options.grade_map)
     labels = Labels(qrels)
-    names, curves, problems = _each_run(
-        qrels, run_files, options, lambda m: Curves.of(m, labels, options.conventions), workers
-    )
+
+    def curve(matches: Matches) -> list[Point]:
+        return list(points(Curves.of(matches, labels, options.conventions)))
+
+    names, curves, problems = _each_run(qrels, run_files, options, curve, workers)
     return dict(zip(names, curves, strict=True)), notices + problems
 
 

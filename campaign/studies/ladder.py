@@ -53,17 +53,17 @@ class _Block:
 
     matches: Matches
     group: Ints
-    judged_above: Mapping[int, Ints]
-    """By depth: for each match, the judged pairs above it."""
+    depths: Sequence[int]
+    judged_above: Ints
+    """(matches, depths): the judged pairs above each match, side by side for one fetch."""
 
     def scores(self, found: Mapping[int, _Found]) -> Floats:
         """(depths, 3, runs, topics): AP, bpref and left-out AP. Each depth lies within the last."""
-        scores, hits = [], self.matches
-        rows: Ints | None = None
+        scores, hits, above = [], self.matches, self.judged_above
         for depth, each in found.items():
             kept = np.flatnonzero(each.pairs.take(hits.pair))
-            rows, hits = kept if rows is None else rows.take(kept), hits.take(kept)
-            scores.append(self._at_depth(each, hits, self.judged_above[depth].take(rows)))
+            hits, above = hits.take(kept), above.take(kept, axis=0)
+            scores.append(self._at_depth(each, hits, above[:, self.depths.index(depth)]))
         return np.array(scores)
 
     def _at_depth(self, found: _Found, hits: Matches, judged_above: Ints) -> list[Floats]:
@@ -100,8 +100,8 @@ class Ladder:
 
         def block(runs: slice) -> _Block:
             own = Matches.concat(matches[runs])
-            above = {depth: _above(own, judged) for depth, judged in self._judged.items()}
-            return _Block(own, group[runs], above)
+            above = np.column_stack([_above(own, self._judged[depth]) for depth in depths])
+            return _Block(own, group[runs], depths, above)
 
         self._blocks = workers.map("Counting judged pairs", block, blocks_of(matches, _BLOCK))
 
