@@ -27,7 +27,8 @@ def ranking_doubt(matches: Matches, topic: Ints, chance: Floats) -> Floats:
     slopes ∂AP/∂p. `topic` ascends.
     """
     runs, topics = matches.length.shape
-    relevant, sizes = np.bincount(topic, chance, topics), np.bincount(topic, minlength=topics)
+    relevant = np.asarray(np.bincount(topic, chance, topics), np.float64)
+    sizes = np.bincount(topic, minlength=topics)
     slope, averages = np.empty((runs, len(topic)), np.float32), []
     rows = iter(slope)
     for part in matches.by_run() if runs > _MANY_RUNS else [matches]:
