@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -6,6 +7,9 @@ from campaign.cli.console import labelled, progress_bars, show_blocks, show_noti
 from campaign.cli.options import ConfigArgument, Exports, Jobs, Out, Scheduler, Seed
 from campaign.core.problems import counted, refusal
 from campaign.report.blocks import printable
+
+if TYPE_CHECKING:
+    from campaign.config.loading import Config
 
 
 def run(
@@ -25,7 +29,7 @@ def run(
     settings, folder = load_config(config), output_folder(config, out)
     check_exports(export or ())
     if settings.campaign.sweep:
-        _sweep(config, folder, seed, jobs, scheduler)
+        _sweep(settings, folder, seed, jobs, scheduler)
     else:
         with progress_bars() as progress:
             result = api.run(settings, seed=seed, jobs=jobs, progress=progress, scheduler=scheduler)
@@ -38,7 +42,7 @@ def run(
 
 
 def _sweep(
-    config: Path, folder: Path, seed: int | None, jobs: int | None, scheduler: str | None
+    config: "Config", folder: Path, seed: int | None, jobs: int | None, scheduler: str | None
 ) -> None:
     import campaign.api as api
     from campaign.report.sweep import sweep_report

@@ -86,10 +86,8 @@ def raise_errors(problems: Iterable[Problem]) -> None:
 
 
 def listing(items: Sequence[object], shown: int = _SHOWN, total: int | None = None) -> str:
-    text, more = (
-        ", ".join(clipped(str(item)) for item in items[:shown]),
-        (total or len(items)) - shown,
-    )
+    text = ", ".join(clipped(str(item)) for item in items[:shown])
+    more = (total or len(items)) - shown
     return f"{text} and {more:,} more" if more > 0 else text
 
 

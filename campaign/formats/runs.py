@@ -115,12 +115,11 @@ def notes(source: Source, run: Run, rules: RunRules) -> Iterator[Problem]:
 
 def _find_pair(data: bytes, pair: bytes) -> int:
     """`data.find`, which is slow for bytes as common as these and keeps other threads waiting."""
-    found = []
+    word, found = int.from_bytes(pair, "little"), []
     for start in (0, 1):
-        alike = np.frombuffer(data, "<u2", (len(data) - start) // 2, start) == int.from_bytes(
-            pair, "little"
-        )
-        found += [start + 2 * int(alike.argmax())] if alike.any() else []
+        alike = np.frombuffer(data, "<u2", (len(data) - start) // 2, start) == word
+        if alike.any():
+            found.append(start + 2 * int(alike.argmax()))
     return min(found, default=-1)
 
 

@@ -17,7 +17,7 @@ from campaign.core.qrels import Qrels
 from campaign.core.records import Record
 from campaign.core.runs import Run, RunSet
 from campaign.core.topics import Topic, match_topics, merged_topics, sorted_topics, unmatched_topics
-from campaign.core.workers import Workers
+from campaign.core.workers import SERIAL, Workers
 from campaign.formats.finding import find_files
 from campaign.formats.intake import Intake
 from campaign.formats.ledger import read_ledger
@@ -141,7 +141,7 @@ class TrackReader:
         return path, records
 
     def answered_topics(self) -> tuple[str, ...]:
-        runs = read_submissions(self.intake(None), lambda run: run.topics, Workers()).accepted()
+        runs = read_submissions(self.intake(None), lambda run: run.topics, SERIAL).accepted()
         return merged_topics(answered for _, answered in runs)
 
     def _ledger_labels(self, topics: list[Topic]) -> Qrels:
@@ -214,11 +214,9 @@ class TrackReader:
         if not self.track.runs.submitted:
             return RunSet(topics or (), (), ())
         if given := self.config.given.runs:
-            runs, notices = (
-                on_topics(given, topics, tuple(self.track.exclude_topics))
-                if topics
-                else (given, [])
-            )
+            if topics is None:
+                return given
+            runs, notices = on_topics(given, topics, tuple(self.track.exclude_topics))
             self.notices += notices
             return runs
         intake = self.intake(topics)

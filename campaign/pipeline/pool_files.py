@@ -18,9 +18,8 @@ def pool_files(
 ) -> tuple[Pool, list[Problem]]:
     submissions = read_submissions(intake, lambda run: run.top(depth).lean(), workers)
     runs = submissions.run_set()
-    return depth_pool(
-        runs, contributors(runs.entrants, runs_per_group), depth
-    ), submissions.problems
+    pooled = contributors(runs.entrants, runs_per_group)
+    return depth_pool(runs, pooled, depth), submissions.problems
 
 
 def lacking(pairs: Pairs, qrels: Qrels) -> Pairs:
