@@ -18,7 +18,8 @@ from campaign.core.workers import Workers
 from campaign.formats.finding import find_files
 from campaign.formats.intake import Intake
 from campaign.formats.memory import columns_of, find_column, is_columns, rows_of
-from campaign.formats.qrels import GRADE_NAMES, checked_qrels, parse_qrels
+from campaign.formats.qrels import checked_qrels, parse_qrels
+from campaign.formats.qrels_lines import GRADE_NAMES
 from campaign.formats.run_lines import RUN_NAMES, readable
 from campaign.formats.run_table import parse_run_table
 from campaign.formats.runs import ParsedRun, RunRules, checked_run, parse_run, reread

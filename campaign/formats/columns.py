@@ -5,15 +5,15 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Self
 
 import numpy as np
 
-from campaign.core.arrays import Ints, Mask
-from campaign.core.problems import InputError, Problem, Severity
+from campaign.core.arrays import Ints
+from campaign.core.problems import InputError
 from campaign.core.strings import Strings
+from campaign.formats.names import plain_name
+from campaign.formats.rows import Rows
 from campaign.formats.source import Source
 
 MAX_LINE_BYTES = 1 << 16
@@ -27,47 +27,6 @@ _DELIMITER = re.compile(rb'\s*+(?:"[^"]*+"([,;\t ])|[^\s,;]*+([,;]))')
 
 TOPIC_NAMES = ("qid", "queryid", "topicid", "topic", "query")
 DOC_NAMES = ("docno", "docid", "documentid", "corpusid", "pid", "passageid", "doc", "document")
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Some columns of every data line. Where a line is too short, its last field repeats."""
-
-    file: str
-    line: Ints | None
-    """None for a format without a line for each record."""
-    width: Ints
-    columns: Mapping[str, Strings]
-
-    def __len__(self) -> int:
-        return len(self.width)
-
-    def __getitem__(self, name: str) -> Strings:
-        return self.columns[name]
-
-    def where(self, keep: Mask) -> Self:
-        if keep.all():
-            return self
-        rows = np.flatnonzero(keep)
-        columns = {name: column.take(rows) for name, column in self.columns.items()}
-        line = None if self.line is None else self.line[rows]
-        return type(self)(self.file, line, self.width[rows], columns)
-
-    def with_numeric_ids(self) -> Self:
-        return replace(self, columns={**self.columns, "doc": self["doc"].unpadded()})
-
-    def problem(
-        self, rows: Ints, kind: str, cause: str, remedy: str, severity: Severity = "error"
-    ) -> Problem:
-        lines = () if self.line is None else np.sort(self.line[rows]).tolist()
-        return Problem(kind, cause, remedy, self.file, lines, severity)
-
-    def both(self, first: int, second: int) -> str:
-        """Words that name the lines of two rows."""
-        if self.line is None:
-            return ""
-        low, high = sorted((self.line[first], self.line[second]))
-        return f", on line {low} and line {high}"
 
 
 class ColumnFile:
@@ -173,11 +132,6 @@ class ColumnFile:
     def _too_long(self, line: int) -> InputError:
         cause = f"the line is longer than the limit of {MAX_LINE_BYTES:,} bytes"
         return self.source.refusal("too-long", cause, "Write one record a line.", line)
-
-
-def plain_name(name: str) -> str:
-    """`Query-ID` and `query_id` are both `queryid`."""
-    return re.sub(r"[\W_]", "", name.lower())
 
 
 def _header_position(lines: Sequence[Sequence[str]]) -> int | None:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Collection, Iterator
 
-from campaign.formats.columns import plain_name
+from campaign.formats.names import plain_name
 from campaign.formats.source import Source
 
 

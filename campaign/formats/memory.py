@@ -7,8 +7,10 @@ import numpy as np
 
 from campaign.core.problems import listing, quoted, refusal
 from campaign.core.strings import Strings
-from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES, Rows, plain_name
+from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES
+from campaign.formats.names import plain_name
 from campaign.formats.nested_json import writable_ids
+from campaign.formats.rows import Rows
 
 Columns = dict[str, Sequence[Any]]
 

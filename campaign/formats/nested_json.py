@@ -8,7 +8,7 @@ import numpy as np
 
 from campaign.core.problems import quoted, refusal
 from campaign.core.strings import Strings
-from campaign.formats.columns import Rows
+from campaign.formats.rows import Rows
 from campaign.formats.source import Source
 
 _REMEDY = 'Write one object of the form {"topic": {"document": number}}.'

@@ -1,6 +1,5 @@
-"""Qrels files, in the layouts that campaigns have published."""
+"""Qrels: checked as they are read, and written."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -10,31 +9,14 @@ from campaign.core.pairs import Pairs, index_topics
 from campaign.core.problems import Problem, counted, listing, notice, quoted, raise_errors
 from campaign.core.qrels import MAX_GRADE, UNJUDGED, Qrels
 from campaign.core.strings import Strings, join_lines
-from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES, ColumnFile, Rows
-from campaign.formats.nested_json import is_json, nested_rows
-from campaign.formats.relevant_lists import relevant_lists
+from campaign.formats.qrels_lines import NAME_THEM, PRELS, read_qrels_lines
+from campaign.formats.rows import Rows
 from campaign.formats.run_lines import SWAPPED
 from campaign.formats.source import Source
 
-_TREC = "topic iteration doc grade"
-_THREE = "topic doc grade"
-_CLASSIC = "topic doc zero nought"
-_SAMPLED = "topic iteration doc stratum grade"
-_PRELS = "topic doc grade method probability"
-GRADE_NAMES = ("relevance", "grade", "rel", "label", "judgment", "judgement", "rating", "score")
-_HEADER = {
-    "topic": TOPIC_NAMES,
-    "iteration": ("subtopic", "iteration", "iter", "q0"),
-    "doc": DOC_NAMES,
-    "grade": GRADE_NAMES,
-    "stratum": ("stratum",),
-    "probability": ("probability", "prob"),
-}
-_NAME_THEM = "Start the file with a header row that names its columns, such as `topic docid grade`."
-
 
 def parse_qrels(source: Source, grade_map: Mapping[int, int] = {}) -> tuple[Qrels, list[Problem]]:
-    return checked_qrels(*_rows(source), grade_map)
+    return checked_qrels(*read_qrels_lines(source), grade_map)
 
 
 def checked_qrels(
@@ -62,7 +44,7 @@ def checked_qrels(
 
 def graded_rows(source: Source) -> tuple[Rows, Floats, list[Problem]]:
     """The lines as they stand, each one's grade, and what is wrong with them."""
-    rows, problems = _rows(source)
+    rows, problems = read_qrels_lines(source)
     grade = rows["grade"].numbers() if "grade" in rows.columns else np.ones(len(rows))
     return rows, grade, [*problems, *_bad_values(rows, grade, None)]
 
@@ -91,57 +73,6 @@ def _ids(pairs: Pairs) -> tuple[Strings, Strings]:
     return Strings.of(pairs.topics).take(pairs.topic), pairs.docs
 
 
-def _rows(source: Source) -> tuple[Rows, list[Problem]]:
-    if is_json(source):
-        return nested_rows(source, "grade"), []
-    file = ColumnFile(source)
-    if lists := relevant_lists(file):
-        return lists, []
-    layout = file.named(_HEADER)
-    if "rank" in file.header:
-        raise file.refusal("swapped", "with a rank column, this looks like a run", SWAPPED)
-    if {"topic", "doc", "grade"} <= layout.keys():
-        shape, open_ended = " ".join(file.header), max(layout.values()) < len(file.header) - 1
-    else:
-        shape, open_ended = _shape(file), False
-        layout = {name: column for column, name in enumerate(shape.split())}
-    rows, width = file.split(layout), len(shape.split())
-    problems = []
-    wrong = (rows.width < width) if open_ended else (rows.width != width)
-    if wrong.any():
-        cause = f"the line has {counted(rows.width[wrong.argmax()], 'field')}, not {width}"
-        remedy = f"Write each line as `{shape.replace('zero nought', '0 0')}`."
-        problems.append(rows.problem(np.flatnonzero(wrong), "fields", cause, remedy))
-    rows = rows.where(~wrong)
-    if shape == _CLASSIC and (rows["zero"].numbers().any() or rows["nought"].numbers().any()):
-        raise file.refusal("ambiguous", "the columns change their meaning midway", _NAME_THEM)
-    if shape == _SAMPLED and not (rows["grade"].numbers() < 0).any():
-        cause = "there are five columns, yet no line has the -1 that marks sampled qrels"
-        raise file.refusal("ambiguous", cause, _NAME_THEM)
-    return rows, problems
-
-
-def _shape(file: ColumnFile) -> str:
-    def all_zero(column: int) -> bool:
-        return all(re.fullmatch(r"[Qq]?0(\.0*)?", text) for text in file.sampled(column))
-
-    def numeric(column: int) -> bool:
-        return any(re.fullmatch(r"[-+.\deE]+", text) for text in file.sampled(column))
-
-    if file.width >= 6 and numeric(4):
-        cause = f"with {file.width} fields a line, this looks like a run, not qrels"
-        raise file.refusal("swapped", cause, SWAPPED)
-    if file.width >= 5 and not numeric(4):
-        return _TREC + " remark" * (file.width - 4)
-    if file.width == 5:
-        return _SAMPLED if all_zero(1) else _PRELS
-    if file.width == 4 and all_zero(2) and all_zero(3) and not all_zero(1):
-        return _CLASSIC
-    if file.width == 3 and all_zero(1) and len(set(file.sampled(0))) < len(file.sampled(0)):
-        raise file.refusal("fields", "the lines have no grade", f"Write each line as `{_TREC}`.")
-    return _THREE if file.width == 3 else _TREC
-
-
 def _bad_values(rows: Rows, grade: Floats, probability: Floats | None) -> Iterator[Problem]:
     bad = ~((np.abs(grade) <= MAX_GRADE) & (grade == np.floor(grade)))
     if bad.any():
@@ -152,8 +83,8 @@ def _bad_values(rows: Rows, grade: Floats, probability: Floats | None) -> Iterat
         yield rows.problem(np.flatnonzero(bad), "grade", cause, remedy)
     if probability is not None and (bad := ~((probability > 0) & (probability <= 1))).any():
         text = quoted(rows["probability"][bad.argmax()])
-        cause = f"five columns are read as `{_PRELS}`, but {text} is not a probability"
-        yield rows.problem(np.flatnonzero(bad), "probability", cause, _NAME_THEM)
+        cause = f"five columns are read as `{PRELS}`, but {text} is not a probability"
+        yield rows.problem(np.flatnonzero(bad), "probability", cause, NAME_THEM)
 
 
 def _repeats(rows: Rows, grade: Floats, first: Ints) -> Iterator[Problem]:

@@ -4,7 +4,8 @@ import numpy as np
 
 from campaign.core.problems import quoted
 from campaign.core.strings import Strings
-from campaign.formats.columns import ColumnFile, Rows
+from campaign.formats.columns import ColumnFile
+from campaign.formats.rows import Rows
 
 
 def relevant_lists(file: ColumnFile) -> Rows | None:

@@ -8,8 +8,9 @@ from campaign.core.arrays import Floats, Mask
 from campaign.core.choices import Order
 from campaign.core.problems import Problem, counted, quoted
 from campaign.core.strings import Strings
-from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES, ColumnFile, Rows
+from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES, ColumnFile
 from campaign.formats.nested_json import is_json, nested_rows
+from campaign.formats.rows import Rows
 from campaign.formats.source import Source
 
 _TREC = {"topic": 0, "doc": 2, "rank": 3, "score": 4, "tag": 5}

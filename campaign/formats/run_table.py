@@ -9,7 +9,7 @@ from pathlib import Path
 from campaign.core.problems import Problem, listing, notice, quoted, raise_errors
 from campaign.core.runs import Entrant
 from campaign.core.strings import Strings
-from campaign.formats.columns import plain_name
+from campaign.formats.names import plain_name
 from campaign.formats.source import Source
 
 COLUMNS = ("file", "run", "group", "pooled", "priority", "type")

@@ -11,7 +11,7 @@ from campaign.core.pairs import Pairs, index_topics, pair_keys
 from campaign.core.problems import Problem, counted, listing, quoted
 from campaign.core.runs import Run, ranking_order
 from campaign.core.strings import Strings, join_lines
-from campaign.formats.columns import Rows
+from campaign.formats.rows import Rows
 from campaign.formats.run_lines import RunLines, read_run_lines
 from campaign.formats.source import Source
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from campaign.core.problems import Problem, counted, notice, quoted
 from campaign.core.qrels import UNJUDGED
 from campaign.core.records import Record, timestamp
-from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES, plain_name
+from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES
+from campaign.formats.names import plain_name
 from campaign.formats.qrels import graded_rows
 from campaign.formats.source import Source
 from campaign.formats.tables import Cell, as_text

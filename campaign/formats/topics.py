@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from campaign.core.problems import Problem, quoted, raise_errors, refusal
 from campaign.core.topics import Topic
-from campaign.formats.columns import plain_name
 from campaign.formats.lines import id_and_text_lines
+from campaign.formats.names import plain_name
 from campaign.formats.nested_json import is_json, parse_json
 from campaign.formats.smart import slashed_records, smart_records, starred_records
 from campaign.formats.source import Source
