@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from campaign.api import arguments
 from campaign.api.data import AnyPath, Data, Runs, warn
 from campaign.api.steps import in_hand
 from campaign.api.whole import framed, loaded
@@ -64,9 +65,18 @@ def plan(
     elif settings or any(data is not None for data in (runs, truth, recorded)):
         raise refusal("setting", "a config names its own runs, judgments and settings")
     else:
-        described = loaded(config).with_seed(seed)
-    name = track or described.campaign.tracks[0].name
-    options = PlanOptions(tuple(depths), money, hours, name, seeds, miss)
+        described = loaded(arguments.path("config", config)).with_seed(seed)
+    several = isinstance(depths, Iterable) and not isinstance(depths, str | bytes)
+    options = PlanOptions(
+        tuple(
+            arguments.whole_number("depths", depth) for depth in (depths if several else [depths])
+        ),
+        None if money is None else arguments.number("money", money),
+        None if hours is None else arguments.number("hours", hours),
+        str(track or described.campaign.tracks[0].name),
+        arguments.whole_number("seeds", seeds),
+        arguments.number("miss", miss),
+    )
     with hired(jobs, None, scheduler) as workers:
         (made,) = plan_campaign(described, options, workers)
     warn(made.notices)

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from campaign.api.data import Data, Runs, load_qrels, load_runs, load_topics, spelt_for, warn
+from campaign.api.arguments import measure_names
+from campaign.api.data import Data, Runs, load_qrels, load_runs, load_topics, warn
 from campaign.api.whole import Result, run
 from campaign.config.loading import Config, Given, config_in_hand
 from campaign.core.qrels import Qrels
@@ -53,20 +54,19 @@ def in_hand(
     seed: int,
     settings: Settings,
 ) -> Config:
-    """A keyword may be a key of the track, or of its `pool`, `judging` or `relevance`."""
+    """A keyword may be a key of the track, or of its `runs`, `pool`, `judging` or `relevance`."""
     labels = {
         key: data for key, data in (("truth", truth), ("recorded", recorded)) if data is not None
     }
-    topics = settings.get("topics")
-    reading = {key: settings[key] for key in ("invalid", "order", "compat") if key in settings}
-    held = None if runs is None else load_runs(runs, **reading)
+    rest = dict(settings)
+    topics, held = rest.pop("topics", None), None
+    if runs is not None:
+        reading = {key: rest.pop(key, None) for key in ("invalid", "order", "compat")}
+        held = load_runs(runs, **reading)
+        # The report and the manifest must state the settings that the runs were really read with.
+        rest |= {key: value.value for key, value in vars(held.reading).items() if value}
+    if rest.get("measures") is not None:
+        rest["measures"] = measure_names(rest["measures"])
     qrels = next(map(load_qrels, labels.values()), None)
-    given = Given(
-        held and spelt_for(qrels, held, settings.get("invalid", "fail")),
-        qrels,
-        None if topics is None else load_topics(topics),
-    )
-    rest = {
-        key: value for key, value in settings.items() if key not in ("topics", "invalid", "order")
-    }
+    given = Given(held, qrels, None if topics is None else load_topics(topics))
     return config_in_hand({**rest, **dict.fromkeys(labels, Given.MARK)}, given, seed)

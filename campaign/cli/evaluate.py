@@ -1,6 +1,7 @@
 import sys
 from dataclasses import replace
 from enum import StrEnum
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -77,9 +78,10 @@ def _show_table(evaluation: "Evaluation", by_topic: bool) -> None:
     counts = {m.name for m in evaluation.measures if m.definition.total == "sum"}
     rows: list[list[Cell]] = []
     for at, run in enumerate(scores.runs):
-        for topic, name, value in scores.rows(at, topics=by_topic, overall=True):
-            if name == scores.measures[0]:
-                rows.append([run, topic] if by_topic else [run])
-            rows[-1].append(round(value) if name in counts else value)
+        found = scores.rows(at, topics=by_topic, overall=True)
+        for topic, own in groupby(found, key=lambda row: row[0]):
+            cells = {name: round(value) if name in counts else value for _, name, value in own}
+            names = [run, topic] if by_topic else [run]
+            rows.append([*names, *map(cells.get, scores.measures)])
     names = ["run", "topic"] if by_topic else ["run"]
     show_rows(shared.Format.TABLE, [*names, *scores.measures], rows, len(names))

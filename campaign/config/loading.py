@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from campaign.config.document import MAX_CONFIG_MIB, Document, Location, parse_document
 from campaign.config.judging import Judging
 from campaign.config.mistakes import explain
-from campaign.config.models import Campaign, Relevance
+from campaign.config.models import Campaign, Relevance, Seed
 from campaign.config.pool import PoolSettings
-from campaign.core.problems import InputError, quoted
+from campaign.core.problems import InputError, quoted, refusal
 from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
 from campaign.core.topics import Topic
@@ -22,6 +22,7 @@ from campaign.formats.source import missing_file_advice, read_source
 
 # Only the product's own variables, so that a config from elsewhere cannot read a secret.
 _VARIABLE = re.compile(r"\$\{(CAMPAIGN_\w+)(?::-([^}]*))?\}")
+_RUN_KEYWORDS = ("synthetic", "baselines", "invalid", "order", "max_documents", "id_pattern")
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,11 @@ class Config:
     def with_seed(self, seed: int | None) -> "Config":
         if seed is None:
             return self
+        try:
+            seed = TypeAdapter(Seed).validate_python(seed)
+        except ValidationError:
+            cause = f"`seed` cannot be {quoted(repr(seed))}"
+            raise refusal("setting", cause, "Give a whole number from 0.") from None
         sweep = self.campaign.sweep and self.campaign.sweep.model_copy(update={"seeds": [seed]})
         return replace(
             self, campaign=self.campaign.model_copy(update={"seed": seed, "sweep": sweep})
@@ -89,11 +95,15 @@ def config_in_hand(settings: Mapping[str, Any], given: Given, seed: int) -> Conf
         **dict.fromkeys(PoolSettings.model_fields, "pool"),
         **dict.fromkeys(Judging.model_fields, "judging"),
         **dict.fromkeys(Relevance.model_fields, "relevance"),
-        **dict.fromkeys(("synthetic", "baselines"), "runs"),
+        **dict.fromkeys(_RUN_KEYWORDS, "runs"),
     }
     track = {key: value for key, value in settings.items() if key not in homes}
     for key in settings.keys() & homes.keys():
-        track[homes[key]] = {**track.get(homes[key], {}), key: settings[key]}
+        home = homes[key]
+        if not isinstance(part := track.get(home) or {}, Mapping):
+            cause = f"{quoted(key)} belongs in {quoted(home)}, which is not given as a dict"
+            raise refusal("setting", cause, f"Give {quoted(home)} as a dict with both settings.")
+        track[home] = {**part, key: settings[key]}
     if given.runs:
         track["runs"] = {**track.get("runs", {}), "files": Given.MARK}
     document = Document("settings", {"seed": seed, "tracks": [track]})

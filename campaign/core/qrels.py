@@ -15,6 +15,11 @@ UNJUDGED = -1
 """Pooled but unjudged. Any other negative grade in a file means the same until it is mapped."""
 UNPOOLED = -(2**31)
 MAX_GRADE = 1_000_000
+SAMPLING_METHODS = (1, 2, 4)
+"""In prels, the methods that mark a pair as drawn at random."""
+CERTAIN_METHODS = (0, 2)
+"""In prels, the methods that mark a pair as picked for judging, so that its probability is 1."""
+NUMERIC_IDS_COLUMN = "numeric_ids"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +38,8 @@ class Qrels(Tabular):
     """Every pair outside the table is known to be non-relevant."""
     numeric_ids: bool = False
     """Document ids are numbers, as in the classic collections, so a run's `0756` is `756`."""
+    method: Ints | None = None
+    """Only prels have it: how the pair came to be judged."""
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -52,10 +59,20 @@ class Qrels(Tabular):
         return tuple(topic for topic, n in zip(self.topics, counts, strict=True) if n)
 
     def records(self) -> tuple[Sequence[str], Iterable[Row]]:
-        """With ir_measures' columns, and -1 for pooled but unjudged."""
-        grades = self.grade[self.pooled].clip(UNJUDGED).tolist()
-        rows = zip(self.pairs.subset(self.pooled), grades, strict=True)
-        return ("query_id", "doc_id", "relevance"), ((*pair, grade) for pair, grade in rows)
+        """With ir_measures' columns, and any others that the qrels need to load back equal."""
+        pooled = self.pooled
+        columns: dict[str, NDArray[Any]] = {"relevance": self.grade[pooled]}
+        if self.stratum is not None:
+            columns["stratum"] = np.unique(self.stratum[pooled], return_inverse=True)[1] + 1
+        if self.method is not None:
+            columns["method"] = self.method[pooled]
+        if self.probability is not None:
+            columns["probability"] = self.probability[pooled]
+        if self.numeric_ids:
+            columns[NUMERIC_IDS_COLUMN] = np.ones(np.count_nonzero(pooled), np.bool_)
+        values = (column.tolist() for column in columns.values())
+        rows = zip(self.pairs.subset(pooled), *values, strict=True)
+        return ("query_id", "doc_id", *columns), ((*pair, *rest) for pair, *rest in rows)
 
     def within(self, pool: Mask) -> Self:
         """The view in which only `pool` was pooled."""
@@ -70,13 +87,21 @@ class Qrels(Tabular):
     def for_topics(self, topics: Sequence[str]) -> Self:
         position = {topic: index for index, topic in enumerate(self.topics)}
         rows, offsets = regroup(self.pairs.offsets, [position[topic] for topic in topics])
-        return self._moved(Pairs(tuple(topics), offsets, self.pairs.docs.take(rows)), rows)
+        return self.moved(Pairs(tuple(topics), offsets, self.pairs.docs.take(rows)), rows)
+
+    def on_pooled_topics(self) -> Self:
+        """The topics that these qrels have once they are written to a file."""
+        if self.complete or (counts := self.pairs.per_topic(self.pooled)).all() or not counts.any():
+            return self
+        return self.for_topics([t for t, count in zip(self.topics, counts, strict=True) if count])
 
     def on(self, pairs: Pairs) -> Self:
         """The same judgments over another table with the same topics."""
-        return self._moved(pairs, self.pairs.locate(pairs))
+        return self.moved(pairs, self.pairs.locate(pairs))
 
-    def _moved(self, pairs: Pairs, rows: Ints) -> Self:
+    def moved(self, pairs: Pairs, rows: Ints) -> Self:
+        """On another table, whose pairs are at `rows` in this one, or at -1 if it lacks them."""
+
         def moved(values: NDArray[Any], absent: float) -> NDArray[Any]:
             return np.append(values, np.array(absent, values.dtype))[rows]
 
@@ -86,4 +111,5 @@ class Qrels(Tabular):
             grade=moved(self.grade, 0 if self.complete else UNPOOLED),
             stratum=None if self.stratum is None else moved(self.stratum, 0),
             probability=None if self.probability is None else moved(self.probability, 1),
+            method=None if self.method is None else moved(self.method, 0),
         )

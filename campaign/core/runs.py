@@ -1,16 +1,26 @@
 """Runs. They are sorted once, here, and pools and measures share that order."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, Keys, grouped, offsets_of, segment_index, spans
+from campaign.core.choices import Compat, Invalid, Order
 from campaign.core.pairs import regroup
 from campaign.core.strings import Strings
 from campaign.core.tabular import Row, Tabular
 from campaign.core.topics import match_topics, merged_topics
+
+ENTRANT_COLUMNS: dict[str, tuple[str, type]] = {
+    "run_group": ("group", str),
+    "run_type": ("type", str),
+    "run_pooled": ("pooled", bool),
+    "run_priority": ("priority", int),
+}
+"""In a frame of runs: the field of Entrant that each further column holds, and its type."""
 
 
 def ranking_order(topic: Ints, scores: Floats, docs: Strings) -> Ints:
@@ -48,6 +58,15 @@ class Entrant:
         return self.group or self.name
 
 
+@dataclass(frozen=True)
+class Reading:
+    """The settings that a program loaded some runs with."""
+
+    invalid: Invalid = Invalid.FAIL
+    order: Order = Order.SCORE
+    compat: Compat | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     """One ranking a topic, laid end to end."""
@@ -80,6 +99,13 @@ class Run:
         counts = np.minimum(self.lengths, depth)
         return self._rows(self.topics, spans(self.offsets[:-1], counts), offsets_of(counts))
 
+    def answered(self) -> Self:
+        """Without the topics whose rankings are empty."""
+        if (filled := self.lengths > 0).all():
+            return self
+        topics = tuple(compress(self.topics, filled.tolist()))
+        return replace(self, topics=topics, offsets=offsets_of(self.lengths[filled]))
+
     def for_topics(self, topics: tuple[str, ...]) -> Self:
         """This run on exactly `topics`, with an empty ranking for each that it misses."""
         if topics == self.topics:
@@ -104,20 +130,26 @@ class RunSet(Tabular):
     topics: tuple[str, ...]
     entrants: tuple[Entrant, ...]
     runs: tuple[Run, ...]
+    reading: Reading = field(default_factory=Reading)
 
     def __len__(self) -> int:
         return len(self.runs)
 
     def records(self) -> tuple[Sequence[str], Iterable[Row]]:
-        """With ir_measures' columns, after the run's name."""
+        """With ir_measures' columns after the run's name, and then what a run table said."""
+        known = {
+            column: values
+            for column, (name, _) in ENTRANT_COLUMNS.items()
+            if set(values := [getattr(each, name) for each in self.entrants]) != {None}
+        }
         rows = (
-            (name, self.topics[topic], doc, score)
-            for name, run in zip(self.names, self.runs, strict=True)
+            (name, self.topics[topic], doc, score, *more)
+            for name, run, *more in zip(self.names, self.runs, *known.values(), strict=True)
             for topic, doc, score in zip(
                 run.topic.tolist(), run.docs.tolist(), run.scores.tolist(), strict=True
             )
         )
-        return ("run", "query_id", "doc_id", "score"), rows
+        return ("run", "query_id", "doc_id", "score", *known), rows
 
     @property
     def names(self) -> tuple[str, ...]:

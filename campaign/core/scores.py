@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from campaign.core.arrays import Floats
+from campaign.core.problems import quoted, refusal, suggestion
 from campaign.core.tabular import DataTable, Row, Tabular
 
 
@@ -13,13 +14,16 @@ class Scores(Tabular):
     runs: tuple[str, ...]
     topics: tuple[str, ...]
     by_topic: Floats
-    """(measures, runs, topics). NaN marks a topic that trec_eval 9's rules leave out."""
+    """(measures, runs, topics). NaN marks a topic that is left out of the overall score."""
     overall: Floats
     """(measures, runs): the mean over topics, or the sum or geometric mean where that is usual."""
 
-    def __getitem__(self, measure: str) -> dict[str, float]:
-        """Each run's overall score."""
-        row = dict(zip(self.measures, self.overall, strict=True))[measure]
+    def __getitem__(self, measure: object) -> dict[str, float]:
+        """Each run's overall score. A measure is its name, or an ir_measures object."""
+        if (name := str(measure)) not in self.measures:
+            cause = f"{quoted(name)} is not among the measures that were scored"
+            raise refusal("measure", cause, suggestion(name, self.measures))
+        row = self.overall[self.measures.index(name)]
         return dict(zip(self.runs, row.tolist(), strict=True))
 
     def records(self) -> tuple[Sequence[str], Iterable[Row]]:

@@ -7,6 +7,8 @@ from importlib import import_module
 from itertools import islice
 from typing import Any
 
+from campaign.core.problems import refusal
+
 _SHOWN_ROWS = 20
 
 Row = Sequence[Any]
@@ -23,17 +25,19 @@ class Tabular:
         return {name: list(column) for name, column in zip(header, columns, strict=True)}
 
     def to_pandas(self) -> Any:
-        return import_module("pandas").DataFrame(self.to_dict())
+        return _library("pandas").DataFrame(self.to_dict())
 
     def to_polars(self) -> Any:
-        return import_module("polars").DataFrame(self.to_dict(), strict=False)
+        return _library("polars").DataFrame(self.to_dict(), strict=False)
 
     def _repr_html_(self) -> str:
         header, rows = self.records()
         shown = list(islice(rows, _SHOWN_ROWS + 1))
         lines = [_line("th", header), *(_line("td", row) for row in shown[:_SHOWN_ROWS])]
-        more = "<p>… and more rows: see <code>to_pandas()</code>.</p>" * (len(shown) > _SHOWN_ROWS)
-        return f"<table>{''.join(lines)}</table>{more}"
+        table = f"<table>{''.join(lines)}</table>"
+        if len(shown) > _SHOWN_ROWS:
+            return f"{table}<p>… and more rows: see <code>to_pandas()</code>.</p>"
+        return table
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,14 @@ class DataTable(Tabular):
 
     def records(self) -> tuple[Sequence[str], Iterable[Row]]:
         return self.header, self.rows
+
+
+def _library(name: str) -> Any:
+    try:
+        return import_module(name)
+    except ModuleNotFoundError:
+        remedy = f"Run `pip install {name}`, or use `to_dict()`."
+        raise refusal("extra", f"{name} is not installed", remedy) from None
 
 
 def _line(tag: str, cells: Row) -> str:

@@ -5,7 +5,10 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, TypeVar
+
+from campaign.core.problems import quoted, refusal
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,8 +25,21 @@ _MOST_BY_DEFAULT = 8
 @dataclass(frozen=True)
 class Workers:
     jobs: int | None = None
+    """As in joblib, -1 is every core, and -2 all but one."""
     progress: Progress | None = None
     cluster: Spread | None = None
+
+    def __post_init__(self) -> None:
+        given: object = self.jobs
+        if given is None:
+            return
+        if not isinstance(given, Integral):
+            remedy = "Give a whole number, or -1 for every core."
+            raise refusal("setting", f"`jobs` cannot be {quoted(repr(given))}", remedy)
+        jobs = int(given)
+        if jobs < 0:
+            jobs = max((os.cpu_count() or 1) + 1 + jobs, 1)
+        object.__setattr__(self, "jobs", jobs)
 
     def map(self, step: str, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """Results in the order of `items`, however many threads there are."""

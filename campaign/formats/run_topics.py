@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress
 
 from campaign.core.problems import (
     InputError,
@@ -11,20 +10,8 @@ from campaign.core.problems import (
     listing,
     notice,
 )
-from campaign.core.runs import RunSet
 from campaign.core.topics import match_topics, merged_topics, unmatched_topics
 from campaign.formats.intake import Kept, Submission
-
-
-def on_topics(
-    runs: RunSet, topics: tuple[str, ...], excluded: tuple[str, ...] = ()
-) -> tuple[RunSet, list[Problem]]:
-    """Runs that are already in hand, held against a track's topics as files are."""
-    problems = []
-    for name, run in zip(runs.names, runs.runs, strict=True):
-        answered = tuple(compress(run.topics, run.lengths.tolist()))
-        problems += topic_problems(name, answered, topics, excluded)
-    return runs.for_topics(topics), problems
 
 
 def topic_problems(

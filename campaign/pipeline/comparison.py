@@ -11,6 +11,7 @@ from campaign.core.arrays import Floats
 from campaign.core.problems import Problem, quoted, raise_errors, refusal, suggestion
 from campaign.core.workers import Workers
 from campaign.pipeline.evaluation import EvalOptions, Evaluation, evaluate_files
+from campaign.scoring.prels import scored_topics
 from campaign.scoring.registry import Measure
 from campaign.scoring.significance import (
     Criterion,
@@ -74,17 +75,19 @@ def find_run(name_or_file: str, runs: Sequence[str], run_files: Sequence[Path]) 
 def compare(
     evaluation: Evaluation, criterion: Criterion, seed: int, baseline: int | None, workers: Workers
 ) -> Comparison:
-    runs, topics = evaluation.scores.runs, len(evaluation.scores.topics)
-    problems = criterion.problems(len(runs), topics, len(run_pairs(len(runs), baseline)[0]))
+    runs, by_topic = evaluation.scores.runs, list(map(scored_topics, evaluation.scores.by_topic))
+    topics = [values.shape[1] for values in by_topic]
+    problems = criterion.problems(len(runs), min(topics), len(run_pairs(len(runs), baseline)[0]))
     raise_errors(problems)
 
     def tested(at: int) -> MeasureComparison:
         measure = evaluation.measures[at]
-        scores = measure.additive(evaluation.scores.by_topic[at])
+        scores = measure.additive(by_topic[at])
         means = np.array([scores.mean(axis=1), *mean_intervals(scores)])
         mean, low, high = np.exp(means) if on_log_scale(measure) else means
         tests = pair_tests(scores, criterion, seed, baseline)
         return MeasureComparison(measure, mean, low, high, tests)
 
     measures = workers.map("Testing", tested, range(len(evaluation.measures)))
-    return Comparison(runs, topics, criterion, baseline, measures, [*evaluation.notices, *problems])
+    notices = [*evaluation.notices, *problems]
+    return Comparison(runs, max(topics), criterion, baseline, measures, notices)

@@ -50,13 +50,7 @@ def respelt_labels(labels: Qrels, corpus: Corpus, refuse: Refuse) -> Qrels:
     if (differs := labels.grade != labels.grade[rows[pair]]).any():
         cause = _twice(written.topics, written.topic, docs, int(differs.argmax()))
         raise refuse(f"{cause}, with two grades", "Keep one.")
-    return replace(
-        labels,
-        pairs=pairs,
-        grade=labels.grade[rows],
-        stratum=None if labels.stratum is None else labels.stratum[rows],
-        probability=None if labels.probability is None else labels.probability[rows],
-    )
+    return labels.moved(pairs, rows)
 
 
 def respelt_runs(runs: RunSet, corpus: Corpus) -> RunSet:

@@ -19,11 +19,11 @@ from campaign.core.runs import Run, RunSet
 from campaign.core.topics import Topic, match_topics, merged_topics, sorted_topics, unmatched_topics
 from campaign.core.workers import SERIAL, Workers
 from campaign.formats.finding import find_files
+from campaign.formats.held_runs import under_rules
 from campaign.formats.intake import Intake
 from campaign.formats.ledger import read_ledger
 from campaign.formats.qrels import parse_qrels
 from campaign.formats.run_table import parse_run_table
-from campaign.formats.run_topics import on_topics
 from campaign.formats.runs import RunRules
 from campaign.formats.source import Source, read_source
 from campaign.formats.submissions import read_submissions
@@ -89,18 +89,19 @@ class TrackReader:
 
     def topics(self) -> list[Topic]:
         written = self.track.topics
-        if written is None:
-            return self.config.given.topics or []
+        topics = self.config.given.topics if written is None else self._read_topics(written)
+        if topics and self.track.numbering.topics == "position":
+            return [replace(topic, id=str(number)) for number, topic in enumerate(topics, 1)]
+        return topics or []
+
+    def _read_topics(self, written: str) -> list[Topic]:
         if re.search(r"[\n<]", written.strip()):
             lines, at = self.config.document.lines, self._at("topics")
             line = lines.get((*at, "text")) or lines.get(at, 1)
             source = Source(self.config.document.name, b"\n" * (line - 1) + written.encode())
         else:
             source = self.source(written.strip(), "topics")
-        topics = parse_topics(source)
-        if self.track.numbering.topics == "position":
-            return [replace(topic, id=str(number)) for number, topic in enumerate(topics, 1)]
-        return topics
+        return parse_topics(source)
 
     def labels(self, topics: list[Topic]) -> Qrels:
         judging = self.track.judging
@@ -141,6 +142,8 @@ class TrackReader:
         return path, records
 
     def answered_topics(self) -> tuple[str, ...]:
+        if given := self.config.given.runs:
+            return under_rules(given, self._rules)[0].topics
         runs = read_submissions(self.intake(None), lambda run: run.topics, SERIAL).accepted()
         return merged_topics(answered for _, answered in runs)
 
@@ -198,14 +201,18 @@ class TrackReader:
         if not files and not (table and table.rows[0].file):
             remedy = "Give `files`, or a `file` column in the table."
             raise self.refusal("no run file is named", remedy, "runs")
-        rules = RunRules(
+        return Intake(files, self._rules, table, topics, tuple(self.track.exclude_topics))
+
+    @property
+    def _rules(self) -> RunRules:
+        settings = self.track.runs
+        return RunRules(
             settings.invalid,
             settings.order,
             self.track.compat is Compat.V9,
             settings.max_documents,
             settings.id_pattern,
         )
-        return Intake(files, rules, table, topics, tuple(self.track.exclude_topics))
 
     def submitted(
         self, topics: tuple[str, ...] | None, numeric_ids: bool, workers: Workers
@@ -213,14 +220,12 @@ class TrackReader:
         """On `topics`; without them, on every topic that a run has."""
         if not self.track.runs.submitted:
             return RunSet(topics or (), (), ())
+        rules = replace(self._rules, numeric_ids=numeric_ids)
         if given := self.config.given.runs:
-            if topics is None:
-                return given
-            runs, notices = on_topics(given, topics, tuple(self.track.exclude_topics))
+            runs, notices = under_rules(given, rules, topics, tuple(self.track.exclude_topics))
             self.notices += notices
             return runs
-        intake = self.intake(topics)
-        intake = replace(intake, rules=replace(intake.rules, numeric_ids=numeric_ids), hashed=True)
+        intake = replace(self.intake(topics), rules=rules, hashed=True)
         submissions = read_submissions(intake, Run.lean, workers)
         runs = submissions.run_set()
         self.notices += submissions.problems

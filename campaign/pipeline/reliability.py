@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from campaign.core.problems import Problem, counted, notice, refusal
 from campaign.core.workers import Workers
 from campaign.pipeline.evaluation import Evaluation
+from campaign.scoring.prels import scored_topics
 from campaign.scoring.registry import Measure
 from campaign.scoring.reliability import (
     FEWEST_TOPICS,
@@ -59,7 +60,8 @@ class Reliability:
 
 
 def assess(evaluation: Evaluation, options: ReliabilityOptions, workers: Workers) -> Reliability:
-    _, runs, topics = evaluation.scores.by_topic.shape
+    by_topic = list(map(scored_topics, evaluation.scores.by_topic))
+    runs, topics = min(values.shape for values in by_topic)
     if topics < 2:
         raise refusal("one-topic", "one topic gives no variance", "Give qrels with two or more.")
     notices = list(evaluation.notices)
@@ -70,7 +72,7 @@ def assess(evaluation: Evaluation, options: ReliabilityOptions, workers: Workers
 
     def assessed(at: int) -> MeasureReliability:
         measure = evaluation.measures[at]
-        scores = measure.additive(evaluation.scores.by_topic[at])
+        scores = measure.additive(by_topic[at])
         width = options.bin_width or usual_bin_width(scores)
         swaps = None
         if topics >= FEWEST_TOPICS:
@@ -87,4 +89,6 @@ def assess(evaluation: Evaluation, options: ReliabilityOptions, workers: Workers
         return MeasureReliability(measure, swaps, paired, within, sizes)
 
     measures = workers.map("Drawing topic sets", assessed, range(len(evaluation.measures)))
-    return Reliability(runs, topics, options, measures, notices)
+    return Reliability(
+        runs, max(values.shape[1] for values in by_topic), options, measures, notices
+    )

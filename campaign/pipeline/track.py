@@ -21,6 +21,7 @@ from campaign.pipeline.progress import LedgerProgress
 from campaign.pipeline.result import Effort, TrackResult
 from campaign.pipeline.staffing import read_staff, seat_panel
 from campaign.scoring.names import parse_measures
+from campaign.scoring.prels import scored_topics
 from campaign.scoring.scorer import collect
 from campaign.scoring.significance import Criterion
 from campaign.studies.bias import bias
@@ -74,7 +75,7 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
     runs, labels, final, seed = inputs.runs, judging.labels, judging.final.qrels, judging.seed
     threshold, meter, depth = judging.desk.threshold, judging.desk.meter, judging.choice.depth
     scorer, measures = (
-        replace(judging.scorer, topics=final.judged_topics),
+        replace(judging.scorer, topics=final.judged_topics, final=final),
         parse_measures(track.measures),
     )
     truth = None if judging.recorded else labels
@@ -83,7 +84,8 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
     survival, doubts = None, []
     if track.studies.significance:
         criterion = Criterion(**track.studies.significance.model_dump())
-        doubts = criterion.problems(len(runs), len(scorer.topics))
+        fewest = min(scored_topics(values).shape[1] for values in references.by_topic)
+        doubts = criterion.problems(len(runs), fewest)
         survival = Survival(criterion, references.targets, references.targets_by_topic, seed)
     scores = collect(measures, runs.names, scorer.topics, references.by_topic)
     studies = run_studies(

@@ -67,7 +67,8 @@ def overview_charts(track: TrackResult) -> Iterator[Figure]:
 
 
 def heat_map(track: TrackResult) -> HeatMap:
-    scores, values = track.scores, track.scores.by_topic[0]
+    scores, scored = track.scores, np.flatnonzero(~np.isnan(track.scores.by_topic[0, 0]))
+    values = scores.by_topic[0][:, scored]
     runs, topics = (
         order[np.unique(np.linspace(0, len(order) - 1, most).round().astype(int))]
         for order, most in zip(
@@ -82,7 +83,7 @@ def heat_map(track: TrackResult) -> HeatMap:
         f"{scores.measures[0]} by run and topic",
         scores.measures[0],
         [scores.runs[at] for at in runs],
-        [scores.topics[at] for at in topics],
+        [scores.topics[at] for at in scored[topics]],
         values[np.ix_(runs, topics)].tolist(),
         note,
     )

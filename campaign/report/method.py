@@ -31,6 +31,8 @@ def method(track: TrackResult, seed: int) -> Iterator[str]:
         "counts as non-relevant, except to bpref, condensed measures and estimators. Every run is "
         "scored on every judged topic, and scores 0 on one that it misses."
     )
+    if any(notice.kind == "left-out-topics" for notice in track.notices):
+        yield "statAP alone leaves out the topics with no relevant document or no random sample."
     if track.source != "recorded":
         assessors = ", ".join(
             f"{a.name} ({a.preset or a.model})" for a in settings.judging.assessors

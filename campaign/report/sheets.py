@@ -76,6 +76,7 @@ class Sheets:
     def _chart(self, own: list[int]) -> Chart:
         scores = self._track.scores
         order = np.argsort(-self._field[0, 1], kind="stable")
+        order = order[~np.isnan(self._field[0, 1, order])]
         topics, field = [scores.topics[at] for at in order], self._field[0][:, order].T.tolist()
         backdrop = [
             Point(n, median, "", worst, best) for n, (best, median, worst) in enumerate(field, 1)
@@ -102,4 +103,4 @@ class Sheets:
 
 
 def _column(values: list[float]) -> list[str]:
-    return [f"{value:.4f}" for value in values]
+    return [f"{value:.4f}" if value == value else "left out" for value in values]

@@ -1,5 +1,6 @@
 """Scores in trec_eval's layout."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -22,6 +23,8 @@ def trec_lines(
         for topic in topics:
             if evaluation.answered[run, topic] or compat is not Compat.V9:
                 for at, measure in measures:
+                    if math.isnan(values[topic][at]):  # the measure leaves this topic out
+                        continue
                     if measure.definition.total != "geometric mean" and not measure.is_plain(
                         "num_q"
                     ):

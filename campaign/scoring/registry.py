@@ -114,7 +114,12 @@ class Measure:
 
     def resampled(self, by_topic: Floats, draws: Floats) -> Floats:
         """(samples, runs), where `draws` counts each topic in each sample."""
-        return self._from_total(draws @ self.additive(by_topic).T, draws.shape[1])
+        if (kept := ~np.isnan(by_topic).all(axis=0)).all():
+            return self._from_total(draws @ self.additive(by_topic).T, draws.shape[1])
+        # A sample that drew only topics which are left out takes each of the others once.
+        draws = np.where(draws[:, kept].any(axis=1, keepdims=True), draws[:, kept], 1)
+        topics = draws.sum(axis=1, keepdims=True).astype(np.int64)
+        return self._from_total(draws @ self.additive(by_topic[:, kept]).T, topics)
 
     def additive(self, by_topic: Floats) -> Floats:
         if self.definition.total == "geometric mean":

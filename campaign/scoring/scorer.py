@@ -20,13 +20,14 @@ from campaign.core.workers import SERIAL, Workers
 from campaign.scoring.counting import Lanes, Shortlist, Tally, lanes_for
 from campaign.scoring.hits import Hits
 from campaign.scoring.labels import Gains, Labels
+from campaign.scoring.prels import left_out_topics
 from campaign.scoring.registry import Measure
 
 if TYPE_CHECKING:
     from campaign.inference.model import RelevanceModel
 
 # Matches counted at a time: enough to hide NumPy's overhead, few enough to stay in cache.
-_BLOCK = 400_000
+BLOCK_SIZE = 400_000
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,8 @@ class Scorer:
     topics: tuple[str, ...]
     """Those of the table that are scored."""
     model: "RelevanceModel | None" = None
+    final: Qrels | None = None
+    """If these are prels, the topics that statAP leaves out of them are NaN under every view."""
 
     @classmethod
     def of(
@@ -110,7 +113,7 @@ class Scorer:
             matches[own] = joined.by_run()  # so that they are held only once
             return Block(joined)
 
-        blocks = workers.map("Matching runs", block, blocks_of(matches, _BLOCK))
+        blocks = workers.map("Matching runs", block, blocks_of(matches, BLOCK_SIZE))
         return cls(runs, matches, blocks, conventions, lanes_for(runs.longest), runs.topics)
 
     def only(self, runs: Sequence[int]) -> Self:
@@ -126,6 +129,9 @@ class Scorer:
             by_block = [block.score(lanes, measures, self.conventions) for block in self.blocks]
             parts.append(np.concatenate(by_block, axis=2))
         values = np.concatenate(parts)
+        if self.final is not None and self.final.method is not None:
+            left_out = left_out_topics(self.final, measures, self.conventions.threshold)
+            values = np.where(left_out[:, np.newaxis], np.nan, values)
         if self.topics == self.runs.topics:
             return values
         return values[..., match_topics(self.topics, self.runs.topics)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from campaign.core.arrays import Floats
+from campaign.scoring.prels import scored_topics
 from campaign.scoring.registry import Measure
 from campaign.scoring.significance import (
     Criterion,
@@ -57,4 +58,6 @@ class Survival:
         return rows
 
     def _signs(self, measure: Measure, by_topic: Floats) -> Signs:
-        return significant_signs(measure.additive(by_topic), self._criterion, self._seed)
+        return significant_signs(
+            measure.additive(scored_topics(by_topic)), self._criterion, self._seed
+        )

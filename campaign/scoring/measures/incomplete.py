@@ -94,7 +94,8 @@ def inferred_ndcg(hits: Hits, gains: Gains, cutoff: int) -> Floats:
 @measure("statAP", estimates="map")
 def statistical_ap(hits: Hits) -> Floats:
     """Aslam and Pavlu 2007: each hit weighs one over its inclusion probability, taken from the
-    qrels or else from its stratum's judged share. It can exceed 1.
+    qrels or else from its stratum's judged share. It can exceed 1. On prels it follows the Million
+    Query track's script, and leaves out the topics that have no estimate.
     """
     weights = hits.labels.inverse_probability
     weight = weights[hits.pair]
