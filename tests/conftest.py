@@ -14,6 +14,9 @@ from campaign.cli import main
 
 ROOT = Path(__file__).parent.parent
 
+# ranx would take many seconds to compile. Numba reads this when it is first imported.
+os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
+
 
 @dataclass
 class Outcome:

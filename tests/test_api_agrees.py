@@ -295,6 +295,7 @@ def test_a_value_of_the_wrong_kind_is_refused(name, bad):
         (pd.DataFrame({"qid": [1], "query_id": [2], "docno": "a", "score": 1}), "they differ"),
         ({"qid": [1, 1], "docno": ["a"], "score": [1]}, "differ in length"),
         ({"1": {"\ud800": 1}}, "half a character"),
+        ([RUN, {}], "run2: there are no rows"),
     ],
 )
 def test_a_doubtful_table_is_refused(runs, message):

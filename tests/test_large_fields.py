@@ -98,7 +98,11 @@ def test_the_size_of_a_block_changes_no_number(monkeypatch):
         )
 
     whole = numbers()
-    for setting in ("scoring.scorer._BLOCK", "studies.ladder._BLOCK", "participants.model._CACHED"):
+    for setting in (
+        "scoring.scorer.BLOCK_SIZE",
+        "studies.ladder._BLOCK",
+        "participants.model._CACHED",
+    ):
         monkeypatch.setattr(f"campaign.{setting}", 3000)
     assert numbers() == whole
 

@@ -16,12 +16,11 @@ QRELS, RUNS = random_campaign(random.Random(1), grades=(0, 0, 1, 2))
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _quiet_libraries(tmp_path_factory):
-    """They make folders when imported, and ranx would take many seconds to compile."""
+def _library_homes(tmp_path_factory):
+    """They make folders when imported."""
     with pytest.MonkeyPatch.context() as patch:
         for name in ("IR_DATASETS_HOME", "PYTERRIER_HOME", "MPLCONFIGDIR"):
             patch.setenv(name, str(tmp_path_factory.mktemp("home")))
-        patch.setenv("NUMBA_DISABLE_JIT", "1")
         yield
 
 

@@ -132,7 +132,7 @@ def _named(data: Any, unnamed: str) -> Iterator[tuple[Entrant, Any]]:
         yield Entrant(str(data.name or unnamed)), data
     elif not isinstance(data, Mapping) or is_columns(data):
         yield from _by_tag(columns_of(data, "runs", "score"), unnamed)
-    elif _is_one_run(data):
+    elif not data or _is_one_run(data):
         yield Entrant(unnamed), data
     else:
         yield from ((Entrant(_name(name)), run) for name, run in data.items())

@@ -72,6 +72,8 @@ def items_of(data: object) -> list[Any]:
 
 def by_role(columns: Columns, roles: Mapping[str, Names], name: str) -> Columns:
     """The columns that have one of the `roles`, each under its role's name."""
+    if columns.keys() <= roles.keys():
+        return columns
     values = list(columns.values())
     layout = find_columns(list(columns), roles, lambda at: _texts(values[at]), name)
     return {role: values[at] for role, at in layout.items()}
