@@ -1,31 +1,48 @@
-PYTHON ?= python3
 VENV := .venv
+
+ifeq ($(OS),Windows_NT)
+BIN := $(VENV)/Scripts
+EXE := .exe
+PYTHON ?= py -3
+else
 BIN := $(VENV)/bin
+# The python3 that comes with macOS is too old, so look for a newer one beside it.
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && break; \
+	name=python3; done; echo $$name)
+endif
+
+# Quoted, as the Windows shell would take a bare `/` for an option.
+RUN := "$(BIN)/python$(EXE)"
+TOUCH := $(RUN) -c "import pathlib, sys; [pathlib.Path(name).touch() for name in sys.argv[1:]]"
 
 .PHONY: demo test lint benchmark
 
 demo: $(VENV)/.installed
-	$(BIN)/campaign demo
+	$(RUN) -m campaign demo
 
+# The tests read and write UTF-8, which is not the default on Windows.
+test: export PYTHONUTF8 := 1
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest
+	$(RUN) -m pytest
 
 lint: $(VENV)/.installed-dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict
-	$(BIN)/lint-imports
+	$(RUN) -m ruff check .
+	$(RUN) -m ruff format --check .
+	$(RUN) -m mypy --strict
+	"$(BIN)/lint-imports$(EXE)"
 
 benchmark: $(VENV)/.installed-dev
-	$(BIN)/python benchmarks/run.py
+	$(RUN) benchmarks/run.py
 
-$(BIN)/pip:
+$(BIN)/pip$(EXE):
+	@$(PYTHON) -c "import sys; sys.exit(None if sys.version_info >= (3, 11) else 'Python 3.11 or later is needed. Name one with PYTHON=PATH.')"
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[all]"
-	touch $@
+$(VENV)/.installed: pyproject.toml | $(BIN)/pip$(EXE)
+	$(RUN) -m pip install --quiet --editable ".[all]"
+	@$(TOUCH) $@
 
-$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[all,dev]"
-	touch $@ $(VENV)/.installed
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip$(EXE)
+	$(RUN) -m pip install --quiet --editable ".[all,dev]"
+	@$(TOUCH) $@ $(VENV)/.installed

@@ -69,6 +69,7 @@ def test_a_closed_pipe_is_quiet(write):
         assert process.stderr.read() == b""
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
 def test_ctrl_c_leaves_no_traceback_and_no_output(write, tmp_path):
     plugin = write("slow.py", SLOW_MEASURE)
     config = write("c.yaml", "tracks: [{runs: {synthetic: {length: 20}}, measures: slow}]")

@@ -26,6 +26,7 @@ def blocks(page, language):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if blocks(p, "(?:sh|python)")], ids=lambda p: p.name
 )
+@pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
 def test_examples_run(page, tmp_path):
     """Blocks marked `console` need a person, a download or minutes, and are not run."""
     for folder in ("configs", "examples"):

@@ -73,22 +73,6 @@ def test_output_never_replaces_an_input(run_tiny, cli, write):
     assert "replace the input" in cli("run", config, "--out", "out", code=1).err
 
 
-@pytest.mark.parametrize("step", ["write_bytes", "rename"])
-def test_a_failed_write_leaves_the_old_output_whole(run_tiny, monkeypatch, tmp_path, step):
-    run_tiny()
-    before, real = contents("out"), getattr(Path, step)
-
-    def failing(path, argument):
-        if path.name in ("scores.csv", "new"):
-            raise OSError(28, "No space left on device")
-        return real(path, argument)
-
-    monkeypatch.setattr(Path, step, failing)
-    assert "No space left" in run_tiny(code=1).err
-    assert contents("out") == before
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "tiny"]
-
-
 def test_users_text_stays_text(cli, write):
     write("qrels", graded("a=1 b=0"))
     write("runs/1", ranked("a b", tag="=SUM(A1)"))

@@ -226,7 +226,7 @@ def test_several_tracks_are_told_apart(cli, three_runs, write, tmp_path):
         (["--hours", "nan"], 2, "above 0"),
         (["--budget", "5"], 1, "nothing has a price"),
         (["--track", "man"], 1, "Did you mean `main`?"),
-        (["-o", "runs.csv"], 1, "not a pool"),
+        (["-o", "runs.csv"], 1, "replace an input"),
     ],
 )
 def test_bad_options(cli, three_runs, options, code, message):

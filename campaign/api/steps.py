@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from campaign.api.data import Data, Runs, load_qrels, load_runs, load_topics, spelt_for, warn
-from campaign.api.whole import Result, run
+from campaign.api.whole import Result, run, with_sources
 from campaign.config.loading import Config, Given, config_in_hand
 from campaign.core.qrels import Qrels
 from campaign.core.workers import Workers
@@ -43,7 +43,8 @@ def study(
     **settings: Any,
 ) -> Result:
     """A whole one-track campaign: `study(runs, recorded=qrels, studies=["leave_out"])`."""
-    return run(in_hand(runs, truth, recorded, seed, settings), jobs=jobs, scheduler=scheduler)
+    result = run(in_hand(runs, truth, recorded, seed, settings), jobs=jobs, scheduler=scheduler)
+    return with_sources(result, runs, truth, recorded, settings.get("topics"))
 
 
 def in_hand(

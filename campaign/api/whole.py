@@ -2,16 +2,18 @@
 
 import html
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from campaign.api.data import AnyPath, choice
+from campaign.api.data import AnyPath, choice, paths_in
 from campaign.config.loading import Config, load_config
 from campaign.core.choices import Export
 from campaign.core.problems import quoted, refusal, suggestion
+from campaign.core.signals import stopping_cleanly
 from campaign.core.tabular import DataTable
 from campaign.core.workers import Progress
+from campaign.pipeline.extensions import plugins_in_use
 from campaign.pipeline.result import CampaignResult, TrackResult
 from campaign.pipeline.spreading import hired
 from campaign.pipeline.whole import run_campaign
@@ -19,7 +21,8 @@ from campaign.report import sentences
 from campaign.report.layout import illustrated
 from campaign.report.page import to_html
 from campaign.storage.files import described, output_files, provenance
-from campaign.storage.folder import write_folder
+from campaign.storage.folder import OutputFolder
+from campaign.storage.inputs import Inputs
 from campaign.storage.tables import track_tables
 
 if TYPE_CHECKING:
@@ -29,6 +32,10 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, eq=False, repr=False)
 class Result(CampaignResult):
     """A finished campaign. In a notebook it shows as its report."""
+
+    _config_file: Path
+    """In full, as a program may change its working folder before it saves."""
+    _inputs: Inputs
 
     def track(self, name: str | None = None) -> TrackResult:
         """The named track, or the first."""
@@ -51,17 +58,21 @@ class Result(CampaignResult):
     def save(self, folder: AnyPath, exports: Iterable[str] = ()) -> None:
         """`exports` adds charts as `svg` or `pdf`, and tables as `latex` or `markdown`."""
         names = [exports] if isinstance(exports, str) else exports
-        out, kinds = Path(folder), sorted({choice(Export, name) for name in names})
-        manifest = {**provenance(self, out), "exports": kinds}
-        write_folder(
-            out, output_files(self, kinds), manifest, [self.config.file, *self.input_hashes]
-        )
+        kinds = sorted({choice(Export, name) for name in names})
+        out = OutputFolder(Path(folder), "run", self._config_file, self._inputs)
+        out.write(output_files(self, kinds), {**provenance(self, out), "exports": kinds})
 
     def __repr__(self) -> str:
         return "\n".join(line for track in self.tracks for line in self.findings(track.name))
 
     def _repr_html_(self) -> str:
         return framed(to_html(self.config.campaign.name, illustrated(self)))
+
+
+def with_sources(result: Result, *sources: object) -> Result:
+    """`save` will not replace the files that these arguments name. Other data is passed over."""
+    files = [file for source in sources for file in paths_in(source) or ()]
+    return replace(result, _inputs=result._inputs.with_files(files))
 
 
 def framed(page: str) -> str:
@@ -79,9 +90,15 @@ def run(
 ) -> Result:
     """Run the campaign of a YAML config. Its studies go to the Dask `scheduler`, if given."""
     settings = loaded(config).with_seed(seed)
+    if settings.campaign.sweep:
+        cause = "the config has a `sweep`, and `run` would leave it out"
+        remedy = "Call `campaign.sweep(config, folder)`, or remove the key."
+        raise settings.document.refusal(("sweep",), cause, remedy)
+    plugins = plugins_in_use()
     with hired(jobs, progress, scheduler) as workers:
-        result = run_campaign(settings, workers)
-    return Result(result.config, result.tracks, result.input_hashes)
+        result = run_campaign(settings, workers).with_plugins(plugins)
+    inputs = Inputs.of(settings).with_files(result.input_hashes)
+    return Result(settings, result.tracks, result.input_hashes, settings.file.absolute(), inputs)
 
 
 def sweep(
@@ -97,15 +114,18 @@ def sweep(
     from campaign.pipeline.sweep import run_sweep
     from campaign.storage.shelf import FolderShelf, sweep_files
 
-    settings, out = loaded(config).with_seed(seed), Path(folder)
+    settings = loaded(config).with_seed(seed)
     if settings.campaign.sweep is None:
         raise settings.document.refusal((), "the config has no `sweep`", "Add one, or call `run`.")
-    shelf = FolderShelf(out)
-    with hired(jobs, progress, scheduler) as workers:
-        result = run_sweep(settings, shelf, workers)
-    manifest = described(settings, settings.campaign, result.input_hashes, out)
-    write_folder(out, sweep_files(result), manifest, result.input_hashes)
-    shelf.clear()
+    out = OutputFolder(Path(folder), "sweep", settings.file, Inputs.of(settings))
+    out.check()
+    shelf = FolderShelf(out.path)
+    with stopping_cleanly():
+        with hired(jobs, progress, scheduler) as workers:
+            result = run_sweep(settings, shelf, workers)
+        manifest = described(settings, settings.campaign, result.input_hashes, result.plugins, out)
+        out.write(sweep_files(result), manifest)
+        shelf.clear()
     return result
 
 

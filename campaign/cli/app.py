@@ -48,6 +48,7 @@ def _show_version(asked: bool) -> None:
 
 
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
@@ -57,10 +58,10 @@ def _options(
     ] = None,
 ) -> None:
     keep_freed_memory()
-    for path in plugin or []:
-        from campaign.pipeline.extensions import load_plugin
+    if plugin:
+        from campaign.pipeline.extensions import plugin_files_loaded
 
-        load_plugin(path)
+        context.with_resource(plugin_files_loaded(plugin))
 
 
 def run_command() -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from campaign.cli.console import progress_bars, show_notices, show_rows
-from campaign.cli.options import ConfigArgument, Format, FormatOption, Jobs, Scheduler
+from campaign.cli.options import ConfigArgument, Force, Format, FormatOption, Jobs, Scheduler
 from campaign.report.blocks import printable
 
 
@@ -22,21 +22,22 @@ def calibrate(
     style: FormatOption = Format.TABLE,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    force: Force = False,
 ) -> None:
     """Fit the generator to a real track, and write a config for its synthetic twin."""
     from campaign.config.loading import load_config
     from campaign.pipeline.calibration import calibrate as calibrate_track
     from campaign.pipeline.inputs import TrackReader
     from campaign.pipeline.spreading import hired
-    from campaign.storage.calibrated import calibrated_config, refuse_to_replace_edits
-    from campaign.storage.folder import write_file
+    from campaign.storage.calibrated import calibrated_config, calibrated_file
+    from campaign.storage.inputs import Inputs
 
     loaded, target = load_config(config), output or Path(f"{config.stem}-synthetic.yaml")
-    refuse_to_replace_edits(target)
+    file = calibrated_file(target, Inputs.of(loaded), force)
     with progress_bars() as progress, hired(jobs, progress, scheduler) as workers:
         fits = [calibrate_track(reader, workers) for reader in TrackReader.each(loaded)]
     tracks = [(fit.name, fit.with_groups(groups or fit.field.groups), fit.depth) for fit in fits]
-    write_file(target, calibrated_config(loaded.campaign.name, tracks))
+    file.write(calibrated_config(loaded.campaign.name, tracks))
     show_notices(notice for fit in fits for notice in fit.notices)
     rows = (
         (

@@ -17,16 +17,19 @@ def generate(
     """Write a campaign's runs, qrels and topics as plain TREC files."""
     from campaign.config.loading import load_config
     from campaign.core.workers import Workers
+    from campaign.pipeline.extensions import plugins_in_use
     from campaign.storage.export import generate_files
     from campaign.storage.files import described
-    from campaign.storage.folder import replaceable_files, write_folder
+    from campaign.storage.folder import OutputFolder
+    from campaign.storage.inputs import Inputs
 
     loaded = load_config(config).with_seed(seed)
-    replaceable_files(out)
+    folder = OutputFolder(out, "generate", config, Inputs.of(loaded))
+    folder.check()
     with progress_bars() as progress:
         workers = Workers(jobs, progress)
         made = generate_files(loaded, workers)
-        provenance = described(loaded, loaded.campaign, made.input_hashes, out)
-        write_folder(out, made.files, provenance, [config, *made.input_hashes], workers)
+        provenance = described(loaded, loaded.campaign, made.input_hashes, plugins_in_use(), folder)
+        folder.write(made.files, provenance, workers)
     show_notices(made.notices)
     typer.echo(printable(f"Wrote {out}. To replay it: campaign run {out / 'campaign.yaml'}"))

@@ -4,10 +4,17 @@ from typing import Annotated
 
 import typer
 
-from campaign.cli.console import labelled, show_blocks, show_notices, show_problems, show_rows
-from campaign.cli.live import AllowMissing, TrackOption, read_texts, read_track
-from campaign.cli.options import ConfigArgument, Format, FormatOption
-from campaign.core.problems import counted, refusal
+from campaign.cli.console import (
+    labelled,
+    progress_bars,
+    show_blocks,
+    show_notices,
+    show_problems,
+    show_rows,
+)
+from campaign.cli.live import AllowMissing, TrackOption, read_track
+from campaign.cli.options import ConfigArgument, Force, Format, FormatOption
+from campaign.core.problems import counted
 
 judgments = typer.Typer(
     help="Move judgments in and out of a ledger, or see how far it is.",
@@ -62,28 +69,36 @@ def export(
     ] = None,
     allow_missing: AllowMissing = False,
     track: TrackOption = None,
+    force: Force = False,
 ) -> None:
     """Print the ledger's records as CSV, or a sheet of the pairs still to judge."""
+    from campaign.config.loading import load_config
+    from campaign.core.workers import Workers
     from campaign.formats.sheets import SHEET_COLUMNS
     from campaign.formats.tables import format_csv
     from campaign.pipeline.status import sheet_rows
-    from campaign.storage.folder import write_file
+    from campaign.storage.inputs import Inputs
+    from campaign.storage.output_file import OutputFile
 
     if sheet and (current or full):
         raise typer.BadParameter("`--sheet` takes neither `--current` nor `--full`.")
-    if output and output.is_file():  # it may be a sheet that someone has filled in
-        raise refusal("output", "the file exists", "Name another, or move it first.", str(output))
-    if sheet:
-        live = read_track(config, track)
+    # No earlier export counts as this command's own: it may be a sheet that someone has filled in.
+    target = OutputFile(output, Inputs.of(load_config(config)), force) if output else None
+    live = read_track(config, track) if sheet else None
+    if live:
         name = assessor and live.assessor(assessor)
-        text = format_csv(SHEET_COLUMNS, sheet_rows(live, read_texts(live, allow_missing), name))
-        if not live.dispatcher.looks_ahead:
-            labelled("notice", "each answer decides what follows, so a topic has one new pair.")
+        with progress_bars() as progress:
+            texts = live.texts(Workers(None, progress), allow_missing=allow_missing)
+        text = format_csv(SHEET_COLUMNS, sheet_rows(live, texts, name))
     else:
         text = _records(config, track, assessor, current, full)
-    if output:
-        write_file(output, f"\ufeff{text}")  # the mark tells Excel that it is UTF-8
-    else:
+    if target:
+        target.write(f"\ufeff{text}")  # the mark tells Excel that it is UTF-8
+    if live:
+        show_notices(live.notices)
+        if not live.dispatcher.looks_ahead:
+            labelled("notice", "each answer decides what follows, so a topic has one new pair.")
+    if not target:
         sys.stdout.write(text)
 
 

@@ -26,6 +26,9 @@ RunsArgument = Annotated[
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The output folder. [default: results/NAME]")
 ]
+Force = Annotated[
+    bool, typer.Option("--force", help="Replace a file that exists, unless it is an input.")
+]
 Seed = Annotated[
     int | None, typer.Option(min=0, max=2**63 - 1, metavar="N", help="Replaces the config's seed.")
 ]

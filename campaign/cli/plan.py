@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from campaign.cli.console import progress_bars, show_blocks, show_notices, show_rows
-from campaign.cli.options import ConfigArgument, Format, FormatOption, Jobs, Scheduler, Seed
+from campaign.cli.options import ConfigArgument, Force, Format, FormatOption, Jobs, Scheduler, Seed
 from campaign.core.problems import InputError, counted, refusal
 from campaign.report.blocks import printable
 
@@ -50,15 +50,19 @@ def plan(
     seed: Seed = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    force: Force = False,
 ) -> None:
     """Say what each pool depth will cost and buy, and recommend one."""
     from campaign.config.loading import load_config
     from campaign.formats.qrels import format_pool
+    from campaign.formats.writing import real_path
     from campaign.pipeline.plan_result import PlanOptions
     from campaign.pipeline.planning import plan_campaign
     from campaign.pipeline.spreading import hired
     from campaign.report.plan import plan_page, plan_report
-    from campaign.storage.folder import write_file
+    from campaign.storage.inputs import Inputs
+    from campaign.storage.plan_page import plan_page_file
+    from campaign.storage.pool_file import PoolFile
 
     try:
         options = PlanOptions(_depths(depths), budget, hours, track, seeds, miss)
@@ -66,20 +70,28 @@ def plan(
         raise typer.BadParameter(error.problems[0].remedy) from None
     if html and html.suffix.lower() != ".html":
         raise typer.BadParameter("name a file that ends in .html.", param_hint="--html")
+    if html and output and real_path(html) == real_path(output):
+        raise typer.BadParameter("give `-o` and `--html` a file each.")
     loaded = load_config(config).with_seed(seed)
     if output:
-        _check_output(output, loaded, track)
+        _check_has_pool(loaded, track)
+    inputs = Inputs.of(loaded) if output or html else Inputs()
+    pool = PoolFile(output, inputs, force) if output else None
+    page = plan_page_file(html, inputs, force) if html else None
     with progress_bars() as progress, hired(jobs, progress, scheduler) as workers:
-        plans = plan_campaign(loaded, options, workers)
+        plans = plan_campaign(loaded, options, workers, pool.check_runs if pool else None)
+    # Files come before printing, which ends the command if nobody is reading.
+    pairs = plans[0].next_pool
+    if pool and pairs is not None:
+        pool.write(format_pool(pairs))
+    if page:
+        page.write(plan_page(plans))
     show_notices(notice for each in plans for notice in each.notices)
     if style is Format.TABLE and table is None:
         show_blocks(block for each in plans for block in plan_report(each))
     else:
         _show_records(plans, style, table or Part.DEPTHS)
-    if html:
-        write_file(html, plan_page(plans))
-    if output and (pairs := plans[0].next_pool) is not None:
-        write_file(output, format_pool(pairs))
+    if pool and pairs is not None:
         typer.echo(printable(f"Wrote {counted(len(pairs), 'pair')} to {output}"), err=True)
 
 
@@ -90,16 +102,12 @@ def _depths(text: str | None) -> tuple[int, ...]:
     return tuple(map(int, items))
 
 
-def _check_output(output: Path, config: "Config", track: str | None) -> None:
-    """Refuses before the work, not after it."""
-    from campaign.storage.pool_file import refuse_to_replace_non_pool
-
+def _check_has_pool(config: "Config", track: str | None) -> None:
     tracks = [each for each in config.campaign.tracks if track in (None, each.name)]
     if len(tracks) > 1:
         raise refusal("output", "a pool is for one track", "Choose it with `--track`.")
     if any(each.runs.synthetic for each in tracks):
         raise refusal("output", "a synthetic track has no pool to judge", "Leave out `-o`.")
-    refuse_to_replace_non_pool(output, config.file)
 
 
 def _show_records(plans: "list[Plan]", style: Format, table: Part) -> None:

@@ -33,6 +33,7 @@ def pool(
     ] = None,
     invalid: shared.InvalidOption = Invalid.FAIL,
     order: shared.OrderOption = Order.SCORE,
+    force: shared.Force = False,
 ) -> None:
     """List the pairs in the top K of any run."""
     from campaign.core.workers import Workers
@@ -42,24 +43,29 @@ def pool(
     from campaign.formats.runs import RunRules
     from campaign.formats.source import read_source
     from campaign.pipeline.pool_files import lacking, pool_files
-    from campaign.storage.folder import write_file
-    from campaign.storage.pool_file import refuse_to_replace_non_pool
 
     listed = parse_run_table(read_source(table), table.parent) if table else None
     if not runs and not (listed and listed.rows[0].file):
         raise typer.BadParameter("give run files, or a --table with a `file` column.")
+    files, target = shared.run_files(runs or []), None
     if output:
-        refuse_to_replace_non_pool(output, table)
+        from campaign.storage.inputs import Inputs
+        from campaign.storage.pool_file import PoolFile
+
+        named = [*files, table, exclude, *(row.file for row in (listed.rows if listed else ()))]
+        target = PoolFile(output, Inputs(filter(None, named)), force)
     judged = parse_qrels(read_source(exclude))[0] if exclude else None
     rules = RunRules(invalid, order, numeric_ids=bool(judged and judged.numeric_ids))
-    intake = Intake(shared.run_files(runs or []), rules, listed)
+    intake = Intake(files, rules, listed)
     with progress_bars() as progress:
-        found, notices = pool_files(intake, depth, runs_per_group, Workers(None, progress))
-    show_notices(notices)
+        workers, on_run = Workers(None, progress), target.see if target else None
+        found, notices = pool_files(intake, depth, runs_per_group, workers, on_run)
     pairs = lacking(found.pairs, judged) if judged else found.pairs
-    if output:
-        write_file(output, format_pool(pairs))
-    else:
+    if target:
+        target.check_pairs()
+        target.write(format_pool(pairs))
+    show_notices(notices)
+    if not target:
         sys.stdout.write(format_pool(pairs).decode())
     sizes = counted(len(pairs), "pair"), counted(len(found.contributors), "run")
     typer.echo(

@@ -15,8 +15,11 @@ def prepare_process() -> None:
     # Collecting garbage during the imports, and at exit, is wasted time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller, as with `>&-`
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+        # The same bytes on every system: Windows would use its code page, and end lines in CR LF.
+        getattr(sys, name).reconfigure(encoding="utf-8", errors="replace", newline="\n")
 
 
 def keep_freed_memory() -> None:

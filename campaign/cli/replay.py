@@ -61,14 +61,20 @@ def _show(outcome: "Replay", style: Format) -> None:
         edited = listing(outcome.edited_outputs)
         labelled("notice", f"edited or deleted since the run: {edited}. The manifest was used.")
     if style is Format.JSON:
-        sys.stdout.write(format_json({"identical": outcome.identical, **vars(outcome)}))
+        facts = {"identical": outcome.identical, **vars(outcome)}
+        if not outcome.changed_plugins:
+            del facts["changed_plugins"]
+        sys.stdout.write(format_json(facts))
     elif style is Format.CSV:
         inputs = [("input", *change) for change in outcome.changed_inputs.items()]
+        inputs += [("plugin", *change) for change in outcome.changed_plugins.items()]
         outputs = [("output", name, "differs") for name in outcome.different]
         show_rows(style, ("role", "file", "state"), inputs + outputs, 3)
     else:
         for name, how in outcome.changed_inputs.items():
             typer.echo(printable(f"The input {name} {how}."))
+        for name, how in outcome.changed_plugins.items():
+            typer.echo(printable(f"The plugin {name} {how}."))
         files = counted(outcome.outputs, "file")
         if outcome.identical:
             typer.echo(f"The results are identical: all {files} match, byte for byte.")
@@ -98,6 +104,8 @@ def _play(
         labelled(
             "notice", f"the input {name} {how}. The timeline is of the inputs as they are now."
         )
+    for name, how in finished.changed_plugins().items():
+        labelled("notice", f"the plugin {name} {how}.")
     if style is Format.TABLE:
         show_blocks([block for each in played for block in timeline_report(each)])
     else:

@@ -6,6 +6,7 @@ import typer
 from campaign.cli.console import labelled, progress_bars, show_blocks, show_notices
 from campaign.cli.options import ConfigArgument, Exports, Jobs, Out, Scheduler, Seed
 from campaign.core.problems import counted, refusal
+from campaign.core.signals import stopping_cleanly
 from campaign.report.blocks import printable
 
 if TYPE_CHECKING:
@@ -26,10 +27,12 @@ def run(
     from campaign.report.layout import report
     from campaign.storage.documents import check_exports
 
-    settings, folder = load_config(config), output_folder(config, out)
+    settings = load_config(config)
+    folder = output_folder(settings, out)
     check_exports(export or ())
     if settings.campaign.sweep:
-        _sweep(settings, folder, seed, jobs, scheduler)
+        with stopping_cleanly():  # its idle workers last until the program ends
+            _sweep(settings, folder, seed, jobs, scheduler)
     else:
         with progress_bars() as progress:
             result = api.run(settings, seed=seed, jobs=jobs, progress=progress, scheduler=scheduler)
@@ -58,13 +61,25 @@ def _sweep(
     show_blocks(sweep_report(result))
 
 
-def output_folder(config: Path, out: Path | None) -> Path:
+def output_folder(config: "Config", out: Path | None) -> Path:
     """Refuses before the work, not after it."""
-    from campaign.storage.folder import written_for
+    from campaign.storage.demo import is_demo
+    from campaign.storage.folder import OutputFolder
+    from campaign.storage.inputs import Inputs
 
-    own = config.resolve()
-    folder = out or Path("results", own.parent.name if config.stem == "campaign" else config.stem)
-    if written_for(folder) not in (None, own) and out is None:
-        cause = "it holds the results of another config"
-        raise refusal("output", cause, "Name the folder with `--out`.", str(folder))
-    return folder
+    own, stem = config.file.resolve(), config.file.stem
+    path = out or Path("results", own.parent.name if stem == "campaign" else stem)
+    folder = OutputFolder(path, "sweep" if config.campaign.sweep else "run", own, Inputs.of(config))
+    folder.check()
+    if out:
+        return out
+    for manifest in folder.manifests():
+        earlier, settings = folder.config_of(manifest), manifest.get("config")
+        name = settings.get("name") if isinstance(settings, dict) else None
+        if earlier != own and not (
+            is_demo(own, config.sha256, config.campaign.name)
+            and is_demo(earlier, manifest.get("config_sha256"), name)
+        ):
+            cause = "it holds the results of another config"
+            raise refusal("output", cause, "Name the folder with `--out`.", str(path))
+    return path

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
+from campaign.core.plugins import check_name, name_taken, plain_spelling
 from campaign.core.problems import quoted, suggestion
 
 Result = TypeVar("Result")
@@ -20,13 +21,27 @@ class Registry(Generic[Result]):
     def __init__(self, kind: str) -> None:
         self.kind = kind
         self.functions: dict[str, Callable[..., Result]] = {}
+        self.built_in: dict[str, Callable[..., Result]] = {}
 
     def __call__(self, name: str) -> Callable[[Function], Function]:
+        """A plugin's name may be registered again, as a notebook's cell may be run again."""
+        check_name(self.kind, name)
+        for taken in self.built_in:
+            if plain_spelling(taken) == plain_spelling(name):
+                raise name_taken(self.kind, name, taken)
+
         def register(function: Function) -> Function:
             self.functions[name] = function
             return function
 
         return register
+
+    def seal(self) -> None:
+        """What is registered so far is built in. All that follows is a plugin's."""
+        self.built_in = dict(self.functions)
+
+    def is_plugin(self, name: str) -> bool:
+        return self.functions[name] is not self.built_in.get(name)
 
     def parameters(self, name: str) -> dict[str, inspect.Parameter]:
         signature = inspect.signature(self.functions[name], eval_str=True)

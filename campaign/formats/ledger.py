@@ -124,8 +124,13 @@ class Ledger:
     def keep_leases(self, leases: list[Lease]) -> None:
         self._leases.touch()
         with self._leases.open("r+b") as file:  # in place, which needs no room on a full disk
-            file.write(json.dumps(leases).encode())
-            file.truncate()
+            old = file.read()
+            if old.lstrip(b"\0")[:2] not in (b"", b"[", b"[[", b"[]"):
+                cause = "this is not the ledger's list of the pairs in hand, but has its name"
+                raise refusal("ledger", cause, "Move or delete it.", str(self._leases))
+            file.seek(0)
+            # Padded to the old length, so that one write leaves a whole list.
+            file.write(json.dumps(leases).encode().ljust(len(old)))
 
     def close(self) -> None:
         self._db.close()

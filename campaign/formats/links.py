@@ -1,15 +1,15 @@
 """The secrets in the links to the judging pages. They lie beside the ledger, never in it."""
 
 import json
-import os
 import secrets
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from campaign.core.problems import refusal
+from campaign.formats.writing import write_file
 
 _SECRET_BYTES = 24
+_OWNER_ONLY = 0o600
 
 
 def links_file(ledger: Path) -> Path:
@@ -39,10 +39,5 @@ def issue_secrets(
     kept = {name: secret for name, secret in known.items() if name not in renewed}
     issued = {name: kept.get(name) or secrets.token_urlsafe(_SECRET_BYTES) for name in names}
     if kept | issued != known:
-        # A temporary file is readable by its owner alone.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, prefix=".", delete=False) as file:
-            json.dump(kept | issued, file, indent=2)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(file.name).replace(path)
+        write_file(path, json.dumps(kept | issued, indent=2), new_mode=_OWNER_ONLY)
     return issued

@@ -10,7 +10,7 @@ from campaign.core.judge import Judgments
 from campaign.core.qrels import UNJUDGED, Qrels
 from campaign.core.randomness import uniform
 from campaign.judging.cost import Meter
-from campaign.judging.models import Work, assessor_model
+from campaign.judging.models import Work, given_grades
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class SimulatedJudge:
             said_relevant=said[topic],
             last_said=last[topic],
         )
-        grade = assessor_model.functions[assessor.model](work, **assessor.parameters)
+        grade = given_grades(assessor.model, assessor.parameters, work)
         relevant = grade >= ground.threshold
         seen += counts
         said += np.bincount(topic[relevant], minlength=len(said))

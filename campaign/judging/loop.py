@@ -76,7 +76,8 @@ class Desk:
                     np.unique(candidates.pairs.topic[proposed], return_index=True)[1]
                 ]
             if seen[proposed].any():
-                raise ValueError("the strategy proposed a pair that it has already seen judged")
+                cause = "the strategy proposed a pair that it has already seen judged"
+                raise refusal("plugin", cause, "Leave out the pairs that `observe` was given.")
             topic = candidates.pairs.topic[proposed]
             judgments = judge.judge(candidates.in_table[proposed])
             affordable = purse.pay(topic, self._usage_by_pair(judgments))

@@ -1,5 +1,6 @@
 """Models of how an assessor errs. Each turns true grades into given ones."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Annotated
@@ -8,6 +9,8 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from campaign.core.arrays import Floats, Ints, Mask
+from campaign.core.plugins import checked_numbers
+from campaign.core.problems import quoted, refusal
 from campaign.core.registry import Registry
 from campaign.core.settings import Amount, Positive, Share
 
@@ -57,6 +60,14 @@ class Work:
     def patient(self, alpha: float, beta: float) -> Mask:
         patience = (alpha + self.topic_relevant) / (beta + self.topic_labels)
         return self.position < patience * self.topic_pool
+
+
+def given_grades(model: str, parameters: Mapping[str, object], work: Work) -> Ints:
+    who, given = f"the assessor model {quoted(model)}", assessor_model.functions[model]
+    grade = checked_numbers(given(work, **parameters), work.truth.shape, who, "a grade a pair")
+    if not np.isfinite(grade).all():
+        raise refusal("plugin", f"{who} returned NaN or infinity", "Return whole grades.")
+    return grade
 
 
 @assessor_model("perfect")

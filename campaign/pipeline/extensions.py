@@ -1,38 +1,115 @@
 """A user's own measures, strategies and assessor models."""
 
+import hashlib
 import runpy
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from operator import or_
 from pathlib import Path
 from typing import Any, Self
 
-import campaign.pooling.strategies  # built-ins register first, so that a user's can replace them
+import campaign.pooling.strategies  # built-ins register first, so that their names are known
 import campaign.scoring.measures  # noqa: F401
-from campaign.core.problems import refusal
+from campaign.core.plugins import Plugin
+from campaign.core.problems import InputError, refusal
 from campaign.core.registry import Registry
 from campaign.judging.models import assessor_model
+from campaign.pipeline.fingerprints import function_sha256
 from campaign.pooling.strategy import strategy
-from campaign.scoring.registry import DEFINITIONS, Definition, measure
+from campaign.scoring.names import SETS
+from campaign.scoring.registry import BUILT_IN, DEFINITIONS, Definition, measure, seal_measures
 
-__all__ = ["Extensions", "assessor_model", "load_plugin", "measure", "strategy"]
+__all__ = ["Extensions", "assessor_model", "measure", "plugin_files_loaded", "strategy"]
 
 _REGISTRIES: list[Registry[Any]] = [strategy, assessor_model]
 _Registered = tuple[list[Definition], list[dict[str, Any]]]
 
 
-def load_plugin(path: Path) -> None:
-    """Runs the file. Only the command line can ask for this, so a config never runs code."""
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    plugin: Plugin
+    functions: list[object]
+    """Those that it registered."""
+
+
+_FILES: list[_File] = []
+
+
+@contextmanager
+def plugin_files_loaded(paths: Iterable[Path]) -> Iterator[None]:
+    """Runs the files. Only the command line can ask for this, so a config never runs code."""
+    before = _registered()
+    try:
+        for path in paths:
+            _load(path)
+        yield
+    finally:
+        _FILES.clear()
+        _register(*before)
+
+
+def plugin_files() -> list[Path]:
+    return [file.path for file in _FILES]
+
+
+def plugins_in_use() -> list[Plugin]:
+    """Each plugin file, and each function that was registered otherwise."""
+    from_files = [function for file in _FILES for function in file.functions]
+    functions = Extensions.current().named()
+    return [
+        *dict.fromkeys(file.plugin for file in _FILES),
+        *(
+            Plugin(kind, name, function_sha256(f))
+            for kind, name, f in functions
+            if f not in from_files
+        ),
+    ]
+
+
+def plugin_changes(recorded: Sequence[Plugin]) -> dict[str, str]:
+    """By kind and name, the plugins that differ from those `recorded`, are missing, or are new."""
+    # A function that a program registered may now come from a file.
+    functions = Extensions.current().named()
+    loaded = [file.plugin for file in _FILES]
+    now = loaded + [Plugin(kind, name, function_sha256(f)) for kind, name, f in functions]
+    changes = {}
+    for plugin in recorded:
+        renamed = any(plugin.sha256 == each.sha256 for each in loaded)
+        if plugin not in now and not renamed:
+            changes[str(plugin)] = "differs" if str(plugin) in map(str, now) else "is missing"
+    for file in _FILES:
+        gives = [f"{kind} {name}" for kind, name, f in functions if f in file.functions]
+        known = [str(file.plugin), *gives]
+        if not any(str(each) in known or each.sha256 == file.plugin.sha256 for each in recorded):
+            changes[str(file.plugin)] = "is new"
+    return changes
+
+
+def _load(path: Path) -> None:
+    before = [function for _, _, function in Extensions.current().named()]
     try:
         runpy.run_path(str(path), run_name="plugin")
+        plugin = Plugin("file", path.resolve().name if path.is_dir() else path.name, _sha256(path))
     except Exception as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
         line = frames[-1].lineno if frames else getattr(error, "lineno", None)
         cause = f"the plugin failed with {type(error).__name__}: {error}"
-        raise refusal("plugin", cause, "Check its path and its code.", str(path), line) from None
+        remedy = "Check its path and its code."
+        if isinstance(error, InputError) and error.problems[0].kind == "plugin":
+            cause, remedy = error.problems[0].cause, error.problems[0].remedy
+        raise refusal("plugin", cause, remedy, str(path), line) from None
+    added = [f for _, _, f in Extensions.current().named() if f not in before]
+    _FILES.append(_File(path, plugin, added))
+
+
+def _sha256(path: Path) -> str:
+    """Python also runs a folder, by its `__main__.py`."""
+    file = path / "__main__.py" if path.is_dir() else path
+    return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -44,13 +121,22 @@ class Extensions:
 
     @classmethod
     def current(cls) -> Self:
-        def foreign(function: Callable[..., object]) -> bool:
-            return not function.__module__.startswith("campaign.")
-
         return cls(
-            [definition for definition in DEFINITIONS if foreign(definition.formula)],
-            [{name: f for name, f in each.functions.items() if foreign(f)} for each in _REGISTRIES],
+            [definition for definition in DEFINITIONS if definition not in BUILT_IN],
+            [
+                {n: f for n, f in each.functions.items() if each.is_plugin(n)}
+                for each in _REGISTRIES
+            ],
         )
+
+    def named(self) -> list[tuple[str, str, object]]:
+        """Each function as its author wrote it, after its kind and its name."""
+        found: list[tuple[str, str, object]] = [
+            ("measure", each.name, each.plugin) for each in self.measures
+        ]
+        for registry, functions in zip(_REGISTRIES, self.functions, strict=True):
+            found += [(registry.kind, name, function) for name, function in functions.items()]
+        return sorted(found, key=lambda entry: entry[:2])
 
     @contextmanager
     def installed(self) -> Iterator[None]:
@@ -59,10 +145,8 @@ class Extensions:
             _TURN.wait_for(lambda: not _INSTALLED or _INSTALLED[0][0] is self)
             _INSTALLED.append((self, _registered()))
             if len(_INSTALLED) == 1:
-                names = {definition.name for definition in self.measures}
-                measures = [each for each in _BUILT_IN[0] if each.name not in names]
-                functions = list(map(or_, _BUILT_IN[1], self.functions))
-                _register(measures + self.measures, functions)
+                built_in = [registry.built_in for registry in _REGISTRIES]
+                _register(BUILT_IN + self.measures, list(map(or_, built_in, self.functions)))
         try:
             yield
         finally:
@@ -83,7 +167,10 @@ def _register(measures: list[Definition], functions: list[dict[str, Any]]) -> No
         registry.functions = own
 
 
-_BUILT_IN = _registered()
+seal_measures(also_reserved=SETS)
+strategy.seal()
+assessor_model.seal()
+
 _TURN = threading.Condition()
 _INSTALLED: list[tuple[Extensions, _Registered]] = []
 """One entry for each call under way, with what was registered before it."""

@@ -1,6 +1,6 @@
 """A plan for each track: what every depth costs, what it will buy, and which to choose."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from campaign.config.loading import Config
 from campaign.core.arrays import Mask
 from campaign.core.matches import Matches
 from campaign.core.problems import Problem, notice, quoted, refusal, suggestion
+from campaign.core.runs import RunSet
 from campaign.core.workers import SERIAL, Workers
 from campaign.inference.model import unlabelled
 from campaign.pipeline.inputs import TrackReader
@@ -33,20 +34,31 @@ class _Evidence:
 
 
 def plan_campaign(
-    config: Config, options: PlanOptions | None = None, workers: Workers = SERIAL
+    config: Config,
+    options: PlanOptions | None = None,
+    workers: Workers = SERIAL,
+    on_runs: Callable[[RunSet], None] | None = None,
 ) -> list[Plan]:
+    """`on_runs` sees a track's runs once they are read, before anything is forecast."""
     options, names = options or PlanOptions(), [track.name for track in config.campaign.tracks]
     if options.track is not None and options.track not in names:
         cause = f"there is no track {quoted(options.track)}"
         raise refusal("plan", cause, suggestion(options.track, names), str(config.file))
     chosen = (at for at, name in enumerate(names) if options.track in (None, name))
-    return [_plan_track(RememberingReader(config, at), options, workers) for at in chosen]
+    return [_plan_track(RememberingReader(config, at), options, workers, on_runs) for at in chosen]
 
 
-def _plan_track(reader: RememberingReader, options: PlanOptions, workers: Workers) -> Plan:
+def _plan_track(
+    reader: RememberingReader,
+    options: PlanOptions,
+    workers: Workers,
+    on_runs: Callable[[RunSet], None] | None,
+) -> Plan:
     track, staff, seed = reader.track, read_staff(reader), reader.config.campaign.seed
     budget = _budget(reader, staff, options)
     survey = Survey.of(reader, staff, options.depths, budget, workers)
+    if on_runs:
+        on_runs(survey.runs)
     basis = _basis(reader, survey)
     if basis == "simulated":
         evidence = _simulated(reader, staff, survey, options.seeds, workers)

@@ -1,11 +1,14 @@
 """The pool of some run files, with no config and no judgments."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from campaign.core.pairs import Pairs
 from campaign.core.pool import Pool
 from campaign.core.problems import Problem
 from campaign.core.qrels import UNJUDGED, Qrels
+from campaign.core.runs import Run
 from campaign.core.topics import match_topics
 from campaign.core.workers import Workers
 from campaign.formats.intake import Intake
@@ -14,9 +17,20 @@ from campaign.pooling.depth import contributors, depth_pool
 
 
 def pool_files(
-    intake: Intake, depth: int, runs_per_group: int | None, workers: Workers
+    intake: Intake,
+    depth: int,
+    runs_per_group: int | None,
+    workers: Workers,
+    on_run: Callable[[Run], None] | None = None,
 ) -> tuple[Pool, list[Problem]]:
-    submissions = read_submissions(intake, lambda run: run.top(depth).lean(), workers)
+    """`on_run` sees each run whole, before it is cut to the depth."""
+
+    def top(run: Run) -> Run:
+        if on_run:
+            on_run(run)
+        return run.top(depth).lean()
+
+    submissions = read_submissions(intake, top, workers)
     runs = submissions.run_set()
     pooled = contributors(runs.entrants, runs_per_group)
     return depth_pool(runs, pooled, depth), submissions.problems

@@ -1,13 +1,15 @@
 """The result of a campaign."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from campaign.config.loading import Config
 from campaign.config.models import Track
 from campaign.core.arrays import Floats
 from campaign.core.judge import Judgments
+from campaign.core.plugins import Plugin
 from campaign.core.problems import Problem
 from campaign.core.qrels import Qrels
 from campaign.core.runs import Entrant
@@ -79,6 +81,7 @@ class TrackResult:
     notices: list[Problem]
     progress: LedgerProgress | None = None
     """For a ledger, whose `source` is `recorded`."""
+    plugins: Sequence[Plugin] = ()
 
     @property
     def name(self) -> str:
@@ -90,3 +93,10 @@ class CampaignResult:
     config: Config
     tracks: list[TrackResult]
     input_hashes: dict[Path, str]
+
+    @property
+    def plugins(self) -> Sequence[Plugin]:
+        return self.tracks[0].plugins
+
+    def with_plugins(self, plugins: Sequence[Plugin]) -> Self:
+        return replace(self, tracks=[replace(track, plugins=plugins) for track in self.tracks])

@@ -51,7 +51,9 @@ def in_processes(work: Work, items: Sequence[Any], workers: Workers) -> Finished
     elif workers.jobs == 1 or len(items) < 2:
         yield from enumerate(map(work, items))
     else:
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+            # joblib warns of the work that it drops when a sweep is stopped.
+            warnings.filterwarnings("ignore", r"\d+ tasks", UserWarning)
             (file := Path(scratch, "work")).write_bytes(_packed(work))
             calls = (joblib.delayed(_from_file)(file, *each) for each in enumerate(items))
             jobs = workers.jobs or -1

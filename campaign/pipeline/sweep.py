@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
@@ -10,11 +11,12 @@ from typing import Protocol
 from campaign import __version__
 from campaign.config.loading import Config
 from campaign.config.sweep import sweep_cells
+from campaign.core.plugins import Plugin
 from campaign.core.tabular import Row, Tabular
 from campaign.core.workers import SERIAL, Workers
 from campaign.formats.finding import find_files
 from campaign.formats.tables import Cell
-from campaign.pipeline.extensions import Extensions
+from campaign.pipeline.extensions import Extensions, plugins_in_use
 from campaign.pipeline.remembering import Memory, RememberingReader, remember
 from campaign.pipeline.result import TrackResult
 from campaign.pipeline.spreading import in_processes, pickled
@@ -49,6 +51,7 @@ class SweepResult(Tabular):
     notices: list[str]
     input_hashes: dict[Path, str]
     resumed: int
+    plugins: Sequence[Plugin] = ()
 
     def records(self) -> tuple[Sequence[str], Iterable[Row]]:
         return self.header, self.rows
@@ -56,17 +59,19 @@ class SweepResult(Tabular):
 
 def run_sweep(config: Config, shelf: Shelf, workers: Workers) -> SweepResult:
     cells, code = sweep_cells(config), pickled(Extensions.current())
-    keys = [_key(cell.config, code) for cell in cells]
+    plugins = plugins_in_use()
+    keys = [_key(cell.config, code + ascii(plugins).encode()) for cell in cells]
     done = {key: result for key in keys if (result := shelf.get(key))}
     resumed = len(done)
     waiting = {key: cell.config for key, cell in zip(keys, cells, strict=True) if key not in done}
     names, configs = list(waiting), list(waiting.values())
     work = partial(_run_cell, remember(configs, workers))
-    for at, result in in_processes(work, configs, workers):
-        shelf.put(names[at], result)
-        done[names[at]] = result
-        if workers.progress:
-            workers.progress("Running cells", len(done), resumed + len(waiting))
+    with closing(in_processes(work, configs, workers)) as finished:
+        for at, result in finished:
+            shelf.put(names[at], result)
+            done[names[at]] = result
+            if workers.progress:
+                workers.progress("Running cells", len(done), resumed + len(waiting))
     results = [done[key] for key in keys]
     return SweepResult(
         config,
@@ -80,6 +85,7 @@ def run_sweep(config: Config, shelf: Shelf, workers: Workers) -> SweepResult:
         list(dict.fromkeys(notice for result in results for notice in result.notices)),
         {Path(path): sha for result in results for path, sha in result.input_hashes.items()},
         resumed,
+        plugins,
     )
 
 

@@ -1,11 +1,11 @@
 """A whole campaign."""
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from campaign.config.loading import Config
+from campaign.core.paths import relative_path
 from campaign.core.problems import Problem
 from campaign.core.workers import Workers
 from campaign.pipeline.inputs import TrackReader
@@ -28,4 +28,4 @@ def run_campaign(
 
 def _from_config(problem: Problem, config: Config) -> Problem:
     """A report names files as its config does, wherever the command was typed."""
-    return replace(problem, file=problem.file and os.path.relpath(problem.file, config.folder))
+    return replace(problem, file=problem.file and relative_path(problem.file, config.folder))

@@ -1,9 +1,10 @@
 """How a track's numbers were made, for a reader who has only the report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from campaign import __version__
 from campaign.core.choices import Compat
+from campaign.core.plugins import Plugin
 from campaign.pipeline.result import TrackResult
 from campaign.studies.reference import RESAMPLES
 
@@ -49,4 +50,9 @@ def method(track: TrackResult, seed: int) -> Iterator[str]:
         "one pair of runs in twenty is swapped. τ_AP weighs swaps near the top more. "
         f"Intervals give the spread of {RESAMPLES:,} resamplings of the topics."
     )
+    yield from plugin_sentences(track.plugins)
     yield f"Made by campaign {__version__} with seed {seed}. manifest.json has every setting."
+
+
+def plugin_sentences(plugins: Sequence[Plugin]) -> list[str]:
+    return [f"The plugin {plugin} was loaded (SHA-256 {plugin.sha256})." for plugin in plugins]

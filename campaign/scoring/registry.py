@@ -1,14 +1,18 @@
 """What a measure is, and the registry that names, help and the reference page come from."""
 
 import inspect
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from functools import wraps
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints
 from campaign.core.lazy import lazy
+from campaign.core.plugins import check_name, checked_numbers, name_taken, plain_spelling
+from campaign.core.problems import quoted
 
 Formula = TypeVar("Formula", bound=Callable[..., Floats])
 Total = Literal["mean", "sum", "geometric mean"]
@@ -36,6 +40,8 @@ class Definition:
     estimates: str | None
     modelled: bool
     """It needs the relevance model, and so all the runs and their pool."""
+    plugin: Callable[..., Floats] | None = None
+    """A user's own function, which `formula` calls and checks."""
 
     @lazy
     def parameters(self) -> tuple[str, ...]:
@@ -47,6 +53,28 @@ class Definition:
 
 
 DEFINITIONS: list[Definition] = []
+BUILT_IN: list[Definition] = []
+_RESERVED: dict[str, str] = {}
+"""A pattern for each spelling that a plugin may not take, with the name that it stands for."""
+
+
+def seal_measures(also_reserved: Iterable[str]) -> None:
+    """What is registered so far is built in. All that follows is a plugin's."""
+
+    def reserve(name: str, owner: str, suffix: str = "") -> None:
+        # Parameters may follow any name, as in `P@10`, `P.10`, `P(rel=2)` and `P'`.
+        _RESERVED.setdefault(f"{re.escape(plain_spelling(name))}{suffix}([@.('′].*)?", owner)
+
+    BUILT_IN[:] = DEFINITIONS
+    for each in BUILT_IN:
+        for name in (each.name, *each.aliases):
+            reserve(name, each.name)
+        if each.series:
+            reserve(each.series, each.name, r"(_[\d.,]+)?")
+        if each.dotted:
+            reserve(each.name, each.name, r"_(p=|[\d._]).*")
+    for name in also_reserved:
+        reserve(name, name)
 
 
 def measure(
@@ -62,15 +90,24 @@ def measure(
     estimates: str | None = None,
     modelled: bool = False,
 ) -> Callable[[Formula], Formula]:
-    """Register a formula. Its docstring is its entry in the reference."""
+    """Register a formula. Its docstring is its entry in the reference.
+
+    A plugin's name may be registered again, as a notebook's cell may be run again.
+    """
+    for spelling in (name, *aliases, *implied, *([series] if series else [])):
+        check_name("measure", spelling)
+        for pattern, owner in _RESERVED.items():
+            if re.fullmatch(pattern, plain_spelling(spelling)):
+                raise name_taken("measure", spelling, owner)
 
     def register(formula: Formula) -> Formula:
+        plugin = formula if BUILT_IN else None
         names: dict[str, Mapping[str, object]] = {alias: {} for alias in aliases}
         names.update(implied)
         DEFINITIONS[:] = [each for each in DEFINITIONS if each.name != name]
         DEFINITIONS.append(
             Definition(
-                formula,
+                _checked(name, plugin) if plugin else formula,
                 name,
                 names,
                 at,
@@ -81,11 +118,22 @@ def measure(
                 total,
                 estimates,
                 modelled,
+                plugin,
             )
         )
         return formula
 
     return register
+
+
+def _checked(name: str, formula: Callable[..., Floats]) -> Callable[..., Floats]:
+    @wraps(formula, updated=())
+    def checked(hits: Any, **arguments: object) -> Floats:
+        values, who = formula(hits, **arguments), f"the measure {quoted(name)}"
+        each = "a score for each run and topic, as `hits.sum` does"
+        return checked_numbers(values, hits.matches.length.shape, who, each)
+
+    return checked
 
 
 @dataclass(frozen=True, eq=False)

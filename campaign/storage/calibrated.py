@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from campaign.config.document import dumped
-from campaign.core.problems import refusal
-from campaign.formats.source import read_source
 from campaign.participants.field import Synthetic
+from campaign.storage.inputs import Inputs
+from campaign.storage.output_file import OutputFile
+
+_STAMP = b"# Written by `campaign calibrate` (checksum %08x).\n"
 
 
 def calibrated_config(name: str, tracks: Sequence[tuple[str, Synthetic, int]]) -> str:
@@ -19,14 +21,19 @@ def calibrated_config(name: str, tracks: Sequence[tuple[str, Synthetic, int]]) -
     return _stamped(dumped(name=f"Like {name}", seed=1, tracks=settings).encode()).decode()
 
 
-def refuse_to_replace_edits(path: Path) -> None:
-    """Only a config that is still as `calibrate` wrote it may be written over."""
-    if path.is_file() and (data := read_source(path).data) != _stamped(data.partition(b"\n")[2]):
-        remedy = "Name another with `-o`."
-        raise refusal(
-            "output", "the file exists, and is not as calibrate left it", remedy, str(path)
-        )
+def calibrated_file(path: Path, inputs: Inputs, force: bool) -> OutputFile:
+    return OutputFile(path, inputs, force, _is_unedited, "as calibrate left it")
+
+
+def _is_unedited(path: Path) -> bool:
+    with path.open("rb") as file:
+        stamp = file.readline(len(_STAMP % 0) + 1)
+        if not stamp.startswith(_STAMP.partition(b"%")[0]):
+            return False
+        # Git on Windows may have changed the ends of the lines.
+        data = (stamp + file.read()).replace(b"\r\n", b"\n")
+    return data == _stamped(data.partition(b"\n")[2])
 
 
 def _stamped(body: bytes) -> bytes:
-    return b"# Written by `campaign calibrate` (checksum %08x).\n%s" % (zlib.crc32(body), body)
+    return _STAMP % zlib.crc32(body) + body

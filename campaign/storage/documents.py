@@ -38,7 +38,7 @@ def report_files(result: CampaignResult, exports: Collection[Export] = ()) -> Fi
 
 
 def file_stems(names: Iterable[str]) -> dict[str, str]:
-    """Safe on any file system, and distinct even where case is ignored."""
+    """Of characters that any file system takes, and distinct even where case is ignored."""
     stems = {name: re.sub(r"[^\w.-]|^[.-]|\.$", "_", name)[:50] for name in names}
     uses = Counter(stem.casefold() for stem in stems.values())
     return {

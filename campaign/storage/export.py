@@ -1,12 +1,14 @@
 """A campaign as the plain files that a real one would leave, with a config to replay it."""
 
 import html
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from campaign.config.document import dumped
 from campaign.config.loading import Config
+from campaign.core.paths import portable
 from campaign.core.problems import Problem
 from campaign.core.workers import Workers
 from campaign.formats.qrels import format_qrels
@@ -16,7 +18,7 @@ from campaign.pipeline.inputs import TrackInputs, TrackReader
 from campaign.pipeline.judging import TrackJudging
 from campaign.pipeline.track import judge_track
 from campaign.storage.documents import file_stems
-from campaign.storage.folder import Content
+from campaign.storage.manifest import Content
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,10 @@ class Generated:
     notices: list[Problem]
 
 
-def generate_files(config: Config, workers: Workers) -> Generated:
+def generate_files(
+    config: Config, workers: Workers, on_disk: Callable[[str], str] = portable
+) -> Generated:
+    """`on_disk` gives the name under which a file will be stored, for the files that cite it."""
     files: dict[str, Content] = {}
     hashes: dict[Path, str] = {}
     notices, settings = [], []
@@ -35,17 +40,21 @@ def generate_files(config: Config, workers: Workers) -> Generated:
         hashes |= inputs.hashes
         notices += inputs.notices
         name, track = judging.track.name, judging.track
-        files |= {f"{name}/{file}": content for file, content in _track(inputs, judging).items()}
+        for file, content in _track(inputs, judging, on_disk).items():
+            files[f"{name}/{file}"] = content
         kept = track.model_dump(
             mode="json", include={"compat", "measures", "relevance"}, exclude_defaults=True
         )
         settings.append(
             {
                 "name": name,
-                "topics": f"{name}/topics.txt",
-                "runs": {"table": f"{name}/runs.csv"},
+                "topics": on_disk(f"{name}/topics.txt"),
+                "runs": {"table": on_disk(f"{name}/runs.csv")},
                 "pool": {"depth": judging.choice.depth},
-                "judging": {"truth": f"{name}/truth.txt", "complete": inputs.labels.complete},
+                "judging": {
+                    "truth": on_disk(f"{name}/truth.txt"),
+                    "complete": inputs.labels.complete,
+                },
                 **kept,
             }
         )
@@ -55,13 +64,15 @@ def generate_files(config: Config, workers: Workers) -> Generated:
     return Generated(files, hashes, notices)
 
 
-def _track(inputs: TrackInputs, judging: TrackJudging) -> dict[str, Content]:
+def _track(
+    inputs: TrackInputs, judging: TrackJudging, on_disk: Callable[[str], str]
+) -> dict[str, Content]:
     runs, pooled = inputs.runs, judging.choice.contributors
     tags = list(file_stems(runs.names).values())
     texts = (partial(format_run, run, tag) for run, tag in zip(runs.runs, tags, strict=True))
     table = (
         (
-            f"runs/{tag}",
+            on_disk(f"runs/{tag}"),
             run.name,
             run.group,
             run.type,

@@ -1,7 +1,6 @@
 """The files of an output folder."""
 
-import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,12 +8,16 @@ from campaign import __version__
 from campaign.config.loading import Config
 from campaign.config.models import Campaign
 from campaign.core.choices import Export
+from campaign.core.paths import relative_path
+from campaign.core.plugins import Plugin
 from campaign.formats.tables import format_json
+from campaign.formats.writing import real_path
 from campaign.pipeline.result import CampaignResult, TrackResult
 from campaign.report import sentences
 from campaign.report.phrases import reference
 from campaign.storage.documents import report_files
-from campaign.storage.folder import FORMAT
+from campaign.storage.folder import OutputFolder
+from campaign.storage.manifest import FORMAT
 from campaign.storage.tables import track_files
 
 
@@ -34,29 +37,33 @@ def output_files(
     return files
 
 
-def provenance(result: CampaignResult, folder: Path) -> dict[str, object]:
+def provenance(result: CampaignResult, folder: OutputFolder) -> dict[str, object]:
     config = result.config
     resolved = config.campaign.model_copy(update={"tracks": [t.settings for t in result.tracks]})
-    return described(config, resolved, result.input_hashes, folder)
+    return described(config, resolved, result.input_hashes, result.plugins, folder)
 
 
 def described(
-    config: Config, resolved: Campaign, hashes: Mapping[Path, str], folder: Path
+    config: Config,
+    resolved: Campaign,
+    hashes: Mapping[Path, str],
+    plugins: Sequence[Plugin],
+    folder: OutputFolder,
 ) -> dict[str, object]:
     """Paths are relative, so that a published manifest shows no home folder and can be moved."""
-
-    def relative(path: Path, start: Path) -> str:
-        return Path(os.path.relpath(path, start)).as_posix()
-
-    return {
+    config_file = real_path(folder.config_file.parent) / folder.config_file.name
+    facts: dict[str, object] = {
         "version": __version__,
         "seed": config.campaign.seed,
-        "config_file": relative(config.folder.resolve() / config.file.name, folder.resolve()),
+        "config_file": relative_path(config_file, folder.path),
         "config_sha256": config.sha256,
         "config": resolved.model_dump(mode="json"),
         "config_as_written": config.document.data if config.sha256 else {},
-        "inputs": {relative(path, config.folder): sha for path, sha in hashes.items()},
+        "inputs": {relative_path(path, config.folder): sha for path, sha in hashes.items()},
     }
+    if plugins:
+        facts["plugins"] = [asdict(plugin) for plugin in plugins]
+    return facts
 
 
 def _track_summary(track: TrackResult) -> dict[str, object]:

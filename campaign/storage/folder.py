@@ -1,161 +1,161 @@
-"""Writing output whole or not at all, and never over anything that someone else wrote."""
+"""The output folder: which of its files are campaign's own, and replacing only those."""
 
-import hashlib
-import json
 import os
-import shutil
-import tempfile
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from campaign.core.paths import portable
 from campaign.core.problems import InputError, listing, refusal
+from campaign.core.signals import stopping_cleanly
 from campaign.core.workers import SERIAL, Workers
 from campaign.formats.tables import format_json
+from campaign.formats.writing import (
+    check_writable,
+    encoded,
+    folder_made,
+    real_path,
+    redirected_stream,
+    reporting,
+)
+from campaign.formats.writing import write_file as write_file
+from campaign.storage.inputs import Inputs
+from campaign.storage.manifest import (
+    FORMAT,
+    MANIFEST,
+    TOOL,
+    Content,
+    Kind,
+    content_bytes,
+    content_sha256,
+    file_sha256,
+    kind_of,
+    read_manifest,
+)
+from campaign.storage.staging import locked, stages_in, staging
 
-FORMAT = 1
-MANIFEST = "manifest.json"
-_TOOL = "campaign"
-
-Content = str | bytes | Callable[[], bytes]
-"""A large file is given as a function, so that only the one being written is held."""
-
-
-def replaceable_files(folder: Path) -> set[str]:
-    """The files that an earlier run left in `folder`. Refuses a folder that is not such output."""
-    with _reporting(folder):
-        if not folder.exists():
-            return set()
-        if not folder.is_dir():
-            raise _refusal(folder, "this is a file, not a folder")
-        if Path.cwd().is_relative_to(folder.resolve()):
-            raise _refusal(folder, "the output would replace the folder that you are in")
-        if not any(folder.iterdir()):
-            return set()
-        hashes = _manifest(folder)["outputs"]
-        present = [name for name in _contents(folder) if name in hashes]
-        if edited := [n for n in present if file_sha256(folder / n) != hashes[n]]:
-            raise _refusal(folder, f"{listing(edited)} changed after it was written")
-        return {MANIFEST, *present}
-
-
-def write_folder(
-    folder: Path,
-    files: Mapping[str, Content],
-    provenance: Mapping[str, object],
-    inputs: Collection[Path] = (),
-    workers: Workers = SERIAL,
-) -> None:
-    """Files that the user added to an earlier output folder stay in it."""
-    old, target = replaceable_files(folder), folder.resolve()
-    if used := sorted({target / name for name in old} & {path.resolve() for path in inputs}):
-        raise _refusal(folder, f"the output would replace the input {used[0].name}")
-    if clashes := sorted({*files, MANIFEST}.intersection(_contents(target)) - old):
-        raise _refusal(folder, f"the output would replace your {listing(clashes)}")
-    with _reporting(folder), _staging(target) as stage:
-        if target.exists():
-            _copy_additions(target, stage / "new", old)
-
-        def put(name: str, content: Content) -> str:
-            if not (path := stage / "new" / name).resolve().is_relative_to(stage):
-                raise _refusal(folder, f"a link would take {name} out of the folder")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data := _encoded(content))
-            return content_sha256(data)
-
-        hashes = workers.map("Writing files", lambda file: put(*file), list(files.items()))
-        outputs = dict(zip(files, hashes, strict=True))
-        manifest = {"tool": _TOOL, "format": FORMAT, **provenance, "outputs": outputs}
-        put(MANIFEST, format_json(manifest))
-        try:
-            if target.exists():
-                target.rename(stage / "old")
-            (stage / "new").rename(target)
-        finally:
-            if (stage / "old").exists() and not target.exists():
-                (stage / "old").rename(target)
+_WRITERS = {"run": "`campaign run`", "sweep": "a sweep", "generate": "`campaign generate`"}
+# File browsers leave these in any folder that they have shown.
+_SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
-def write_file(path: Path, text: str | bytes) -> None:
-    with _reporting(path):
-        if path.exists() and not path.is_file():  # a pipe or a device cannot be swapped
-            path.write_bytes(_encoded(text))
-            return
-        with _staging(path.resolve()) as stage:
-            (stage / "new").write_bytes(_encoded(text))
-            (stage / "new").replace(path.resolve())
+class OutputFolder:
+    def __init__(self, path: Path, kind: Kind, config_file: Path, inputs: Inputs) -> None:
+        self.path, self._given = real_path(path), path
+        self.kind, self.config_file, self.inputs = kind, config_file, inputs
 
+    def check(self) -> set[str]:
+        """The files that earlier runs left. Call it before the work, so as to refuse early."""
+        with reporting(self._given):
+            if self.path.exists() and not self.path.is_dir():
+                raise self._refusal("this is a file, not a folder")
+            check_writable(self.path)
+            manifests = self.manifests()
+            if not manifests and self._has_strangers():
+                raise self._refusal("the folder holds files that campaign did not write")
+            for manifest in manifests:
+                self._check_kind(manifest)
+            own = self._own_files(manifests)
+            self._check_inputs(own)
+            return own
 
-def written_for(folder: Path) -> Path | None:
-    """The config whose output is in `folder`."""
-    if not replaceable_files(folder):
-        return None
-    return (folder.resolve() / str(_manifest(folder).get("config_file"))).resolve()
+    def write(
+        self,
+        files: Mapping[str, Content],
+        provenance: Mapping[str, object],
+        workers: Workers = SERIAL,
+    ) -> None:
+        files = {portable(name): content for name, content in files.items()}
+        names = {*files, MANIFEST}
+        with reporting(self._given), stopping_cleanly(), folder_made(self.path), locked(self.path):
+            own = self.check()
+            self._check_room(names, own)
+            with staging(self.path) as stage:
 
+                def add(name: str) -> str:
+                    stage.add(name, data := content_bytes(files[name]))
+                    return content_sha256(data)
 
-def content_sha256(content: Content) -> str:
-    return hashlib.sha256(_encoded(content)).hexdigest()
+                hashes = workers.map("Writing files", add, list(files))
+                outputs = dict(zip(files, hashes, strict=True))
+                manifest = {"tool": TOOL, "format": FORMAT, **provenance, "outputs": outputs}
+                stage.add(MANIFEST, encoded(format_json(manifest)))
+                stage.put_in_place(stale=sorted(own - names))
 
+    def manifests(self) -> list[dict[str, Any]]:
+        """The folder's own, and those of any runs that were killed while they wrote to it."""
+        if not self.path.is_dir():
+            return []
+        places = (self.path, *stages_in(self.path))
+        return [found for place in places if (found := read_manifest(place / MANIFEST))]
 
-def file_sha256(path: Path) -> str | None:
-    """None for what cannot be read."""
-    try:
-        if not path.is_file():  # a pipe or a device might never end
-            return None
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except (OSError, ValueError):
-        return None
+    def config_of(self, manifest: Mapping[str, Any]) -> Path:
+        return real_path(self.path / str(manifest.get("config_file")))
 
+    def _has_strangers(self) -> bool:
+        if not self.path.is_dir():
+            return False
+        stages = stages_in(self.path)
+        return any(
+            (path.is_symlink() or not path.is_dir())
+            and path.parent not in stages
+            and path.name not in _SYSTEM_FILES
+            and not (self.inputs.is_ledger(path) or redirected_stream(path))
+            for path in self.path.rglob("*")
+        )
 
-def _copy_additions(old: Path, new: Path, ours: Collection[str]) -> None:
-    def own(folder: str, names: list[str]) -> list[str]:
-        return [name for name in names if Path(folder, name).relative_to(old).as_posix() in ours]
+    def _check_kind(self, manifest: Mapping[str, Any]) -> None:
+        kind = kind_of(manifest["outputs"])
+        # A config that has gained or lost its `sweep` is only being run again.
+        same_config = self.config_of(manifest) == real_path(self.config_file)
+        if kind != self.kind and ("generate" in (kind, self.kind) or not same_config):
+            raise self._refusal(
+                f"the folder holds what {_WRITERS[kind]} wrote, which would be lost"
+            )
 
-    shutil.copytree(old, new, symlinks=True, ignore=own)
-    for folder in sorted({(new / name).parent for name in ours} - {new}, reverse=True):
-        if not any(folder.iterdir()):
-            folder.rmdir()
+    def _own_files(self, manifests: Collection[Mapping[str, Any]]) -> set[str]:
+        listed = {name for manifest in manifests for name in manifest["outputs"]}
+        present = sorted(name for name in listed if self._is_plain_file(name))
+        if edited := [
+            name
+            for name in present
+            if file_sha256(self.path / name) not in [m["outputs"].get(name, "") for m in manifests]
+        ]:
+            raise self._refusal(f"{listing(edited)} changed after it was written")
+        if self._is_plain_file(MANIFEST) and read_manifest(self.path / MANIFEST):
+            present.append(MANIFEST)
+        return set(present)
 
+    def _is_plain_file(self, name: str) -> bool:
+        """Inside the folder, and reached through no link: campaign makes none."""
+        path = self.path / name
+        is_file = os.path.isfile(path)  # noqa: PTH113 (Path.is_file raises on an overlong name)
+        return is_file and real_path(path) == path and path.is_relative_to(self.path)
 
-def _manifest(folder: Path) -> dict[str, Any]:
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["tool"] == _TOOL and isinstance(manifest["outputs"], dict):
-            return dict(manifest)
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        pass
-    raise _refusal(folder, "the folder holds files that campaign did not write")
+    def _check_inputs(self, names: Collection[str]) -> None:
+        if used := self.inputs.among(self.path / name for name in sorted(names)):
+            name = used[0].relative_to(self.path).as_posix()
+            raise self._refusal(f"the output would replace the input {name}")
 
+    def _check_room(self, names: Collection[str], own: Collection[str]) -> None:
+        """Nothing of anyone else's lies where a file, or a folder above one, is to go."""
+        new = sorted(set(names).difference(own))
+        self._check_inputs(new)
+        folders = sorted({each.as_posix() for name in new for each in Path(name).parents[:-1]})
+        for name in folders:
+            if (self.path / name).is_symlink():
+                raise self._refusal(f"the link {name} would take the output out of the folder")
+        # Where case is ignored, a file of an earlier run may answer to a new name.
+        folded = {name.casefold(): self.path / name for name in own}
 
-def _contents(folder: Path) -> list[str]:
-    entries = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
-    return sorted(path.relative_to(folder).as_posix() for path in entries)
+        def is_taken(name: str) -> bool:
+            path, earlier = self.path / name, folded.get(name.casefold())
+            return path.is_symlink() or (path.exists() and not (earlier and earlier.samefile(path)))
 
+        needed = [*(name for name in folders if not (self.path / name).is_dir()), *new]
+        if clashes := list(filter(is_taken, needed)):
+            raise self._refusal(f"the output would replace your {listing(clashes)}")
 
-@contextmanager
-def _staging(target: Path) -> Iterator[Path]:
-    """A scratch folder beside `target`, so that a rename puts the result in place."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".campaign-", dir=target.parent) as stage:
-        yield Path(stage)
-
-
-@contextmanager
-def _reporting(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        cause = f"cannot be written: {error.strerror or error}"
-        raise refusal("output", cause, "Choose another place.", os.fspath(path)) from None
-
-
-def _refusal(folder: Path, cause: str) -> InputError:
-    return refusal("output", cause, "Nothing was changed. Choose another `--out`.", str(folder))
-
-
-def _encoded(content: Content) -> bytes:
-    if isinstance(content, str):
-        return content.encode(errors="replace")
-    return content if isinstance(content, bytes) else content()
+    def _refusal(self, cause: str) -> InputError:
+        remedy = "Nothing was changed. Choose another `--out`."
+        return refusal("output", cause, remedy, str(self._given))

@@ -10,13 +10,24 @@ from typing import Any, Self
 from campaign.config.document import Document
 from campaign.config.loading import Config, config_of
 from campaign.core.choices import Export
+from campaign.core.paths import portable, relative_path
+from campaign.core.plugins import Plugin
 from campaign.core.problems import InputError, Problem, refusal
+from campaign.core.signals import stopping_cleanly
 from campaign.core.workers import Workers
 from campaign.formats.source import read_source
+from campaign.pipeline.extensions import plugin_changes
 from campaign.pipeline.whole import run_campaign
 from campaign.storage.export import generate_files
 from campaign.storage.files import output_files
-from campaign.storage.folder import FORMAT, MANIFEST, Content, content_sha256, file_sha256
+from campaign.storage.manifest import (
+    FORMAT,
+    MANIFEST,
+    Content,
+    content_sha256,
+    file_sha256,
+    kind_of,
+)
 
 _Files = Mapping[str, Content]
 _SHAPE = {"version": str, "seed": int, "config_file": str, "config_sha256": str}
@@ -35,6 +46,8 @@ class Replay:
     config_edited: bool
     edited_outputs: list[str]
     """The files in the folder that are no longer as they were written."""
+    changed_plugins: dict[str, str]
+    """By kind and name: `differs`, `is missing` or `is new`."""
 
     @property
     def identical(self) -> bool:
@@ -62,7 +75,10 @@ class Finished:
         document = Document(
             str(folder / MANIFEST), {**data, "name": manifest["config"].get("name")}
         )
-        config = config_of(document, file, manifest["config_sha256"])
+        try:
+            config = config_of(document, file, manifest["config_sha256"])
+        except InputError as error:  # it may name a plugin's measure or strategy
+            raise InputError(*_plugin_problems(manifest), *error.problems) from None
         settings: dict[str, object] = {"seed": manifest["seed"]}
         if sweep := config.campaign.sweep:
             seeds = (manifest["config"].get("sweep") or {}).get("seeds", sweep.seeds)
@@ -72,7 +88,15 @@ class Finished:
 
     @property
     def is_sweep(self) -> bool:
-        return "sweep.csv" in self.manifest["outputs"]
+        return kind_of(self.manifest["outputs"]) == "sweep"
+
+    def changed_plugins(self) -> dict[str, str]:
+        return plugin_changes(_plugins(self.manifest))
+
+    @property
+    def _keeps_names(self) -> bool:
+        """Older versions wrote names that Windows reserves, and their folders still replay."""
+        return any(portable(name) != name for name in self.manifest["outputs"])
 
     def replay(self, workers: Workers) -> Replay:
         try:
@@ -80,7 +104,7 @@ class Finished:
         except InputError as error:
             raise self.explained(error) from None
         digests = workers.map("Comparing files", content_sha256, list(files.values()))
-        made = dict(zip(files, digests, strict=True))
+        made = dict(zip(files if self._keeps_names else map(portable, files), digests, strict=True))
         outputs, present = self.manifest["outputs"], file_sha256(self.config.file)
         return Replay(
             self.manifest["version"],
@@ -89,6 +113,7 @@ class Finished:
             self.changed_inputs(hashes),
             present != self.config.sha256,
             [name for name, sha in outputs.items() if file_sha256(self.folder / name) != sha],
+            self.changed_plugins(),
         )
 
     def changed_inputs(self, hashes: Mapping[Path, str] | None = None) -> dict[str, str]:
@@ -96,7 +121,7 @@ class Finished:
         then, start = self.manifest["inputs"], self.config.folder
         if hashes is None:
             hashes = {start / name: sha for name in then if (sha := file_sha256(start / name))}
-        now = {Path(os.path.relpath(path, start)).as_posix(): sha for path, sha in hashes.items()}
+        now = {relative_path(path, start): sha for path, sha in hashes.items()}
         # A file outside the project has another relative path once the project has moved.
         gone, new = (
             {a[name] for name in a.keys() - b.keys()} for a, b in ((then, now), (now, then))
@@ -120,16 +145,17 @@ class Finished:
             Problem("changed-input", f"this input {how}", remedies[how], name)
             for name, how in self.changed_inputs().items()
         )
-        return InputError(*changes, *error.problems)
+        return InputError(*_plugin_problems(self.manifest), *changes, *error.problems)
 
     def _run(self, workers: Workers) -> tuple[_Files, dict[Path, str]]:
-        config = self.config
+        # The report names the manifest's plugins, so that it differs only if its results do.
+        config, plugins = self.config, _plugins(self.manifest)
         if self.is_sweep and config.campaign.sweep:
-            return _swept(config, workers)
-        if "campaign.yaml" in self.manifest["outputs"]:  # `generate` wrote it
-            generated = generate_files(config, workers)
+            return _swept(config, plugins, workers)
+        if kind_of(self.manifest["outputs"]) == "generate":
+            generated = generate_files(config, workers, str if self._keeps_names else portable)
             return generated.files, generated.input_hashes
-        result = run_campaign(config, workers)
+        result = run_campaign(config, workers).with_plugins(plugins)
         exports = [kind for kind in Export if kind in self.manifest.get("exports", ())]
         return output_files(result, exports), result.input_hashes
 
@@ -142,12 +168,29 @@ class _NoShelf:
         pass
 
 
-def _swept(config: Config, workers: Workers) -> tuple[_Files, dict[Path, str]]:
+def _swept(
+    config: Config, plugins: list[Plugin], workers: Workers
+) -> tuple[_Files, dict[Path, str]]:
     from campaign.pipeline.sweep import run_sweep
     from campaign.storage.shelf import sweep_files
 
-    result = run_sweep(config, _NoShelf(), workers)
-    return sweep_files(result), result.input_hashes
+    with stopping_cleanly():
+        result = run_sweep(config, _NoShelf(), workers)
+    return sweep_files(replace(result, plugins=plugins)), result.input_hashes
+
+
+def _plugins(manifest: Mapping[str, Any]) -> list[Plugin]:
+    listed = manifest.get("plugins", ())
+    return [Plugin(str(each["kind"]), str(each["name"]), str(each["sha256"])) for each in listed]
+
+
+def _plugin_problems(manifest: Mapping[str, Any]) -> list[Problem]:
+    remedy = "Load the one that the campaign ran with: `campaign --plugin FILE replay DIR`."
+    return [
+        Problem("changed-plugin", f"the plugin {name} {how}", remedy)
+        for name, how in plugin_changes(_plugins(manifest)).items()
+        if how != "is new"
+    ]
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
@@ -166,6 +209,7 @@ def _manifest(folder: Path) -> dict[str, Any]:
         if all(isinstance(manifest[key], kind) for key, kind in shape.items()) and isinstance(
             manifest.get("config_as_written", {}), dict
         ):
+            _plugins(manifest)  # raises if they are not whole
             return manifest
     except (ValueError, KeyError, TypeError, RecursionError):
         pass
