@@ -28,4 +28,4 @@ def refreshed(page: str) -> str:
 
 if __name__ == "__main__":
     for path in Path(__file__).parent.glob("*.md"):
-        path.write_text(refreshed(path.read_text("utf-8")), "utf-8")
+        path.write_text(refreshed(path.read_text("utf-8")), "utf-8", newline="\n")

@@ -51,9 +51,10 @@ def test_running_again_keeps_added_files_and_refuses_edited_ones(run_tiny, write
     run_tiny()
     note = write("out/tiny/notes.txt", "mine")
     Path("out/empty").mkdir(0o700)
+    mode = Path("out/empty").stat().st_mode
     run_tiny()
     assert note.read_text() == "mine"
-    assert Path("out/empty").stat().st_mode & 0o777 == 0o700
+    assert Path("out/empty").stat().st_mode == mode
     edited = write("out/report.md", "my edits")
     assert "report.md changed" in run_tiny(code=1).err
     assert edited.read_text() == "my edits"

@@ -1,6 +1,7 @@
 """Requests to stop (Ctrl+C, SIGTERM and SIGHUP), for work that must not leave a mess."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -35,6 +36,19 @@ def stopping_cleanly() -> Iterator[None]:
     # A program's own handlers stay, and so does the choice of `nohup` to ignore SIGHUP.
     with _handled([each for each in _FATAL if signal.getsignal(each) == signal.SIG_DFL], stop):
         yield
+
+
+@contextmanager
+def children_outlast_hangup() -> Iterator[None]:
+    """Processes started in this block do not get SIGHUP, so their parent can stop them in order."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager

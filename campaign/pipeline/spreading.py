@@ -3,7 +3,7 @@
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from pickle import PicklingError
@@ -14,6 +14,7 @@ import cloudpickle
 from threadpoolctl import threadpool_limits
 
 from campaign.core.problems import missing_extra, quoted, refusal
+from campaign.core.signals import children_outlast_hangup, uninterrupted
 from campaign.core.workers import Finished, Progress, Workers
 from campaign.pipeline.extensions import Extensions
 
@@ -56,8 +57,14 @@ def in_processes(work: Work, items: Sequence[Any], workers: Workers) -> Finished
             warnings.filterwarnings("ignore", r"\d+ tasks", UserWarning)
             (file := Path(scratch, "work")).write_bytes(_packed(work))
             calls = (joblib.delayed(_from_file)(file, *each) for each in enumerate(items))
-            jobs = workers.jobs or -1
-            yield from joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(calls)
+            pool = joblib.Parallel(
+                workers.jobs or -1, return_as="generator_unordered", batch_size=1
+            )
+            with ExitStack() as stack:
+                # A start that is cut short would leave workers that nobody knows of.
+                with uninterrupted(), children_outlast_hangup():
+                    finished = stack.enter_context(closing(pool(calls)))
+                yield from finished
 
 
 def pickled(value: object) -> bytes:
