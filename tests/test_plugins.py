@@ -208,6 +208,16 @@ def test_a_programs_function_can_be_replayed_from_its_file(cli, write, config):
     assert cli("--plugin", plugin, "replay", "out").out.startswith("The results are identical")
 
 
+def test_what_a_plugin_file_imports_is_named_too(cli, write, config, monkeypatch):
+    monkeypatch.syspath_prepend(write("code/lab_measures.py", MEASURE).parent)
+    cli("--plugin", write("p.py", "import lab_measures"), "run", config(), "--out", "out")
+    plugins = json.loads(Path("out/manifest.json").read_text())["plugins"]
+    assert [(each["kind"], each["name"]) for each in plugins] == [
+        ("file", "p.py"),
+        ("measure", "mine"),
+    ]
+
+
 def test_without_a_plugin_none_is_mentioned(cli, write, config):
     cli("run", config("map"), "--out", "out")
     files = (path for path in Path("out").rglob("*") if path.is_file())

@@ -33,7 +33,7 @@ class _File:
     path: Path
     plugin: Plugin
     functions: list[object]
-    """Those that it registered."""
+    """The registered functions that are written in it."""
 
 
 _FILES: list[_File] = []
@@ -103,7 +103,9 @@ def _load(path: Path) -> None:
             cause, remedy = error.problems[0].cause, error.problems[0].remedy
         raise refusal("plugin", cause, remedy, str(path), line) from None
     added = [f for _, _, f in Extensions.current().named() if f not in before]
-    _FILES.append(_File(path, plugin, added))
+    # The file's hash does not cover what it imports, so those functions are recorded on their own.
+    own = [function for function in added if getattr(function, "__module__", None) == "plugin"]
+    _FILES.append(_File(path, plugin, own))
 
 
 def _sha256(path: Path) -> str:

@@ -30,6 +30,8 @@ strategy: Registry[Strategy | Floats] = Registry("strategy")
 def start(name: str, parameters: Mapping[str, object], candidates: Candidates) -> Strategy:
     made = strategy.functions[name](candidates, **parameters)
     if isinstance(made, FixedOrder):
+        if strategy.is_plugin(name):  # its whole order is known, so it is checked at once
+            CheckedStrategy(name, made, candidates).propose(len(candidates))
         return made
     if isinstance(made, np.ndarray) or not (hasattr(made, "propose") and hasattr(made, "observe")):
         return FixedOrder(candidates, in_turns(candidates, _priorities(name, made, candidates)))

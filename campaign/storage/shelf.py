@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from campaign.formats.tables import format_csv
-from campaign.formats.writing import real_path, write_file
+from campaign.formats.writing import SCRATCH_PATTERN, real_path, write_file
 from campaign.pipeline.sweep import CellResult, SweepResult
 from campaign.report.blocks import Bullets, Heading
 from campaign.report.markdown import to_markdown
@@ -43,9 +43,10 @@ class FolderShelf:
         write_file(self._folder / f"{key}.cell", json.dumps(vars(result)))
 
     def clear(self) -> None:
-        for cell in self._folder.glob("*.cell"):
-            if re.fullmatch(r"[0-9a-f]{64}", cell.stem) and _read_cell(cell):
-                cell.unlink(missing_ok=True)
+        for path in self._folder.glob("*"):
+            is_cell = re.fullmatch(r"[0-9a-f]{64}\.cell", path.name) and _read_cell(path)
+            if is_cell or re.fullmatch(SCRATCH_PATTERN, path.name):  # a kill may leave the latter
+                path.unlink(missing_ok=True)
         with suppress(OSError):
             self._folder.rmdir()
 
