@@ -6,7 +6,7 @@ from typing import Any
 
 from campaign.api.arguments import measure_names
 from campaign.api.data import Data, Runs, load_qrels, load_runs, load_topics, warn
-from campaign.api.whole import Result, run
+from campaign.api.whole import Result, run, with_sources
 from campaign.config.loading import Config, Given, config_in_hand
 from campaign.core.qrels import Qrels
 from campaign.core.workers import Workers
@@ -44,7 +44,8 @@ def study(
     **settings: Any,
 ) -> Result:
     """A whole one-track campaign: `study(runs, recorded=qrels, studies=["leave_out"])`."""
-    return run(in_hand(runs, truth, recorded, seed, settings), jobs=jobs, scheduler=scheduler)
+    result = run(in_hand(runs, truth, recorded, seed, settings), jobs=jobs, scheduler=scheduler)
+    return with_sources(result, runs, truth, recorded, settings.get("topics"))
 
 
 def in_hand(
