@@ -8,7 +8,7 @@ import pytest
 from helpers import graded, ranked
 from xopen import xopen
 
-from campaign.formats import columns
+from campaign.formats import fields
 
 QRELS = graded("é=1 c=1 b=0")
 RUN = "1 Q0 é 1 3.5 t\n1 Q0 b 2 2 t\n1 Q0 c 3 -1e-2 t\n"
@@ -57,7 +57,7 @@ def test_a_run_on_standard_input(cli, write):
 
 
 def test_line_numbers_survive_splitting_into_blocks(cli, write, monkeypatch):
-    monkeypatch.setattr(columns, "_BLOCK_BYTES", 64)
+    monkeypatch.setattr(fields, "_BLOCK_BYTES", 64)
     text = "# note\n" + ranked(" ".join(f"d{n}" for n in range(200))) + "\n1 Q0 x 1 bad t\n"
     assert "run:203: the score `bad`" in cli("check", write("run", text), code=1).out
 
@@ -134,6 +134,29 @@ def pooled_by(cli, write):
 )
 def test_run_tables(pooled_by, table):
     assert pooled_by(table).out == "1 a\n1 c\n"
+
+
+@pytest.mark.parametrize("delimiter", ",\t")
+def test_a_row_may_start_with_a_hash(pooled_by, delimiter):
+    table = "# sent in May\ngroup,file\n#1 team,runs/a.txt\nother,runs/b.txt\n"
+    assert pooled_by(table.replace(",", delimiter)).out == "1 a\n1 b\n"
+    commented = "file,group\n#runs/a.txt,g\nruns/b.txt,h\n"
+    assert pooled_by(commented.replace(",", delimiter)).out == "1 b\n"
+
+
+def test_types_are_excluded_whatever_their_case(run_track, write):
+    for name in "abc":
+        write(name, ranked(name, tag=name))
+    write("runs.csv", "file,type\na,Manual\nb,manual\nc,auto\n")
+    write("qrels", graded("a=1 b=0 c=1"))
+    pool = {"depth": 1, "exclude_types": "manual"}
+    track = run_track(runs={"table": "runs.csv"}, pool=pool, judging={"truth": "qrels"})
+    assert track.pool.contributors == (2,)
+    assert len({run.type for run in track.entrants}) == 2
+
+
+def test_two_rows_for_one_run_are_refused(pooled_by):
+    assert "runs.csv:3: an earlier row" in pooled_by("run\ntag-a\na.txt\n", "runs", code=1).err
 
 
 def test_priority_decides_within_a_group(pooled_by):

@@ -78,10 +78,21 @@ class Strings:
         options = pc.MatchSubstringOptions(pattern)
         return _to_mask(_call("match_substring_regex", self._array, options=options))
 
+    def joined(self) -> bytes:
+        """The strings end to end. To search these for a byte is far quicker than `matches`."""
+        if not len(self):
+            return b""
+        _, offsets, data = self._array.buffers()
+        cuts = np.frombuffer(offsets, np.int64, len(self) + 1, 8 * self._array.offset)
+        return bytes(memoryview(data)[cuts[0] : cuts[-1]])
+
+    def replaced(self, pattern: str, replacement: str) -> Self:
+        options = pc.ReplaceSubstringOptions(pattern, replacement)
+        return type(self)(_call("replace_substring_regex", self._array, options=options))
+
     def unpadded(self) -> Self:
         """Numbers without their leading zeros."""
-        options = pc.ReplaceSubstringOptions(r"^0+(\d+)$", r"\1")
-        return type(self)(_call("replace_substring_regex", self._array, options=options))
+        return self.replaced(r"^0+(\d+)$", r"\1")
 
     def encode(self) -> tuple[Ints, Self]:
         """A code for each string, and the distinct strings in order of first appearance."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-_NUMBERED = re.compile(r"([A-Za-z]*)([0-9]+)")
+_NUMBERED = re.compile(r"([A-Za-z]*)([0-9]+)(?:\.0+)?")
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ def sorted_topics(ids: Iterable[str]) -> tuple[str, ...]:
 def match_topics(ids: Sequence[str], reference: Sequence[str]) -> list[int]:
     """For each id, the position of the same topic in `reference`, or -1.
 
-    `051`, `MB051` and `51` are one topic, provided that each side has only one id with that
-    number. Two different prefixes never match.
+    `051`, `MB051`, `51.0` and `51` are one topic, provided that each side has only one id with
+    that number. Two different prefixes never match.
     """
     position = _positions(reference := tuple(reference))
     found = [position.get(topic, -1) for topic in ids]

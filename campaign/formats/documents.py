@@ -1,6 +1,5 @@
 """The files of a corpus. Each format yields documents with an id and their text."""
 
-import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,10 +7,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from campaign.core.problems import listing, quoted
-from campaign.formats.lines import id_and_text_lines
-from campaign.formats.names import plain_name
+from campaign.formats.delimited import is_number
+from campaign.formats.lines import text_records, text_table
+from campaign.formats.markup import without_markup
+from campaign.formats.names import GRADE, plain_name
 from campaign.formats.nested_json import is_json, parse_json
-from campaign.formats.smart import slashed_records, smart_records, starred_records
+from campaign.formats.smart import CITATIONS, slashed_records, smart_records, starred_records
 from campaign.formats.source import Source
 
 FORMATS = (
@@ -21,19 +22,13 @@ FORMATS = (
 # The first of these that a record has is its id.
 _IDS = ("docno", "docid", "documentid", "id", "pid", "passageid", "corduid", "pmid")
 _TEXTS = ("title", "headline", "abstract", "text", "contents", "content", "body", "passage")
+# Some corpora carry a label or a run's score, which would sway an assessor.
+_NEVER_SHOWN = {*" ".join(GRADE).split(), "relevant", "rank", "run"}
 
 _DOC = re.compile(r"<doc(\s[^<>]*+)?>", re.IGNORECASE)
 _DOC_END = re.compile(r"</doc\s*+>", re.IGNORECASE)
 _DOCNO = re.compile(r"<docno\s*+>([^<]*+)", re.IGNORECASE)
 _ID_ATTRIBUTE = re.compile(r"""\s(?:id|docno)\s*+=\s*+["']?([^\s"']++)""", re.IGNORECASE)
-_NOT_TEXT = re.compile(
-    r"<(?:docno|docid|docoldno)\s*+>[^<]*+"
-    r"|<(dochdr|script|style)\b[^<>]*+(?<!/)>.*?(?:</\1\s*+>|\Z)"
-    r"|<!--.*?(?:-->|\Z)"
-    r"|<!\[CDATA\[|\]\]>"
-    r"|<[/!?]?[A-Za-z][^<>]*+>",
-    re.IGNORECASE | re.DOTALL,
-)
 
 
 class Document(NamedTuple):
@@ -51,37 +46,41 @@ class DocumentFile:
     """The format's ids are numbers, so `0756` elsewhere means `756` here."""
 
 
-def parse_documents(source: Source) -> DocumentFile:
+def parse_documents(source: Source, *, whole: bool = False) -> DocumentFile:
+    """The text is that of the fields which baselines index, or the `whole` of it, to be read."""
     text = source.text
     start = re.match(r"(?:\s++|#.*+)*+(.*)", text)
     first = start[1] if start else ""
     if not first:
         return DocumentFile(())
     if is_json(source):
-        return DocumentFile(_documents(source, _json_records(source, text)))
+        return DocumentFile(_documents(source, _json_records(source, text), whole))
     if re.match(r"\.I\b", first):
-        return DocumentFile(_classic_documents(smart_records(text)), numbered=True)
+        return DocumentFile(_classic_documents(smart_records(text), whole), numbered=True)
     if first.startswith("*TEXT"):
-        return DocumentFile(_classic_documents(starred_records(text)), numbered=True)
+        return DocumentFile(_classic_documents(starred_records(text), whole), numbered=True)
     if first.strip().isdecimal() and re.search(r"^[ \t]*+/[ \t\r]*+$", text, re.MULTILINE):
-        return DocumentFile(_classic_documents(slashed_records(text)), numbered=True)
-    if "\t" in first and not first.startswith("<"):
-        return DocumentFile(_documents(source, _tabbed_records(text)))
-    if "," in first and plain_name(first.split(",")[0]) in _IDS:
-        return DocumentFile(_documents(source, id_and_text_lines(source, _IDS, "text")))
+        return DocumentFile(_classic_documents(slashed_records(text), whole), numbered=True)
+    if not first.startswith("<"):
+        table = text_table(source, _IDS, _TEXTS)
+        if table.delimiter != " " and (table.header or "\t" in first):
+            return DocumentFile(_documents(source, text_records(table, "text"), whole))
     if _DOC.search(text):
-        return DocumentFile(_tagged_documents(source, text))
+        return DocumentFile(_tagged_documents(source, text, whole))
     line = 1 + text.count("\n", 0, start.start(1) if start else 0)
     raise source.refusal("documents", f"{quoted(first.strip())} starts no document", FORMATS, line)
 
 
-def _classic_documents(records: Iterable[tuple[int, Mapping[str, str]]]) -> Iterator[Document]:
+def _classic_documents(
+    records: Iterable[tuple[int, Mapping[str, str]]], whole: bool
+) -> Iterator[Document]:
     for line, fields in records:
-        yield Document(line, fields["id"], f"{fields.get('title', '')}\n\n{fields.get('text', '')}")
+        names = [name for name in fields if name not in ("id", CITATIONS)]
+        texts = (fields.get(name, "") for name in (names if whole else ("title", "text")))
+        yield Document(line, fields["id"], "\n\n".join(map(str.strip, texts)))
 
 
-def _tagged_documents(source: Source, text: str) -> Iterator[Document]:
-    """Tags are stripped and not parsed, since web pages nest and break them without limit."""
+def _tagged_documents(source: Source, text: str, whole: bool) -> Iterator[Document]:
     preamble, *pieces = _DOC.split(text)
     _refuse_stray_docno(source, preamble, 0, 1)
     line = 1 + preamble.count("\n")
@@ -90,7 +89,7 @@ def _tagged_documents(source: Source, text: str) -> Iterator[Document]:
         docno = _DOCNO.search(body)
         _refuse_stray_docno(source, record, docno.end() if docno else 0, line)
         named = docno or _ID_ATTRIBUTE.search(attributes or "")
-        plain = html.unescape(_NOT_TEXT.sub(" ", body))
+        plain = without_markup(body, whole=whole)
         yield Document(line, named[1].strip() if named else "", plain)
         line += record.count("\n") + (attributes or "").count("\n")
 
@@ -100,22 +99,6 @@ def _refuse_stray_docno(source: Source, text: str, start: int, first_line: int) 
         line = first_line + text.count("\n", 0, stray.start())
         cause = "this <DOCNO> has no <DOC> of its own"
         raise source.refusal("markup", cause, "Add the missing <DOC>.", line)
-
-
-def _tabbed_records(text: str) -> Iterator[tuple[int, Mapping[str, str]]]:
-    """Quotes are not parsed: corpora leave them unbalanced, and no word depends on them."""
-    names: list[str] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip() or (not names and line.lstrip().startswith("#")):
-            continue
-        if not names:
-            header = line.rstrip().split("\t")
-            is_header = plain_name(header[0]) in _IDS
-            names = header if is_header else ["id", "text"]
-            if is_header:
-                continue
-        doc, *cells = line.split("\t", len(names) - 1)
-        yield number, dict(zip(names, [doc.strip('"'), *cells], strict=False))
 
 
 def _json_records(source: Source, text: str) -> Iterator[tuple[int, Mapping[str, object]]]:
@@ -133,10 +116,15 @@ def _json_records(source: Source, text: str) -> Iterator[tuple[int, Mapping[str,
 
 
 def _documents(
-    source: Source, records: Iterable[tuple[int, Mapping[str, object]]]
+    source: Source, records: Iterable[tuple[int, Mapping[str, object]]], whole: bool
 ) -> Iterator[Document]:
     for line, fields in records:
         id_name, text_names = _roles(tuple(fields))
+        written = fields[id_name] if id_name else None
+        doc = written.strip() if isinstance(written, str) else ""
+        if whole:
+            yield Document(line, doc, _all_text(fields, id_name, text_names))
+            continue
         # A record that is only an id is an empty document.
         if not text_names and len(fields) > (id_name is not None):
             cause = f"the document has no text field, only {listing(list(fields))}"
@@ -150,9 +138,28 @@ def _documents(
                     remedy = "Write it as a string, or a list of strings."
                     raise source.refusal("documents", f"{quoted(name)} is not text", remedy, line)
                 texts.append(part or "")
-        written = fields[id_name] if id_name else None
-        doc = written.strip() if isinstance(written, str) else ""
         yield Document(line, doc, "\n\n".join(texts))
+
+
+def _all_text(fields: Mapping[str, object], id_name: str | None, text_names: list[str]) -> str:
+    """The usual fields first, and then each other field that has words, after its name."""
+    parts = ["\n\n".join(_strings(fields[name])) for name in text_names]
+    for name, value in fields.items():
+        if name != id_name and name not in text_names and plain_name(name) not in _NEVER_SHOWN:
+            texts = list(_strings(value))
+            if not all(map(is_number, texts)):
+                parts.append(f"{name}: " + "\n".join(texts))
+    return "\n\n".join(filter(None, parts))
+
+
+def _strings(value: object) -> Iterator[str]:
+    waiting = [value]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict | list):
+            waiting += reversed(value.values() if isinstance(value, dict) else value)
+        elif isinstance(value, str) and value.strip():
+            yield value
 
 
 @lru_cache(maxsize=64)

@@ -2,6 +2,7 @@
 
 import glob
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 
@@ -17,11 +18,21 @@ def find_files(pattern: str, folder: Path = Path()) -> list[Path]:
 
 
 def _files_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    inside = (file for file in path.rglob("*") if file.is_file())
-    return sorted(file for file in inside if not any(map(_hidden, file.relative_to(path).parts)))
+    return sorted(_below(path, frozenset())) if path.is_dir() else [path]
+
+
+def _below(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    """Links are followed, unless they lead back up. A broken one is kept, to be reported."""
+    if (real := folder.resolve()) in above:
+        return
+    for path in folder.iterdir():
+        if _hidden(path.name):
+            continue
+        if path.is_dir():
+            yield from _below(path, above | {real})
+        elif path.is_file() or not path.exists():
+            yield path
 
 
 def _hidden(name: str) -> bool:
-    return name.startswith(".") or name in ("Thumbs.db", "desktop.ini", "__MACOSX")
+    return name.startswith((".", "~$")) or name in ("Thumbs.db", "desktop.ini", "__MACOSX")

@@ -1,49 +1,57 @@
-"""One record a line: an id, then text, after a tab, a colon, a comma or a space."""
+"""Topics and documents as rows: an id and its text, or the columns that a header names."""
 
-import csv
-import io
 import re
 from collections.abc import Collection, Iterator
 
+from campaign.formats.delimited import SPACE, Table, sniff
 from campaign.formats.names import plain_name
 from campaign.formats.source import Source
 
 
-def id_and_text_lines(
-    source: Source, id_names: Collection[str], text_name: str
-) -> Iterator[tuple[int, dict[str, str]]]:
-    """A header row, which starts with one of `id_names`, names the fields and may add more."""
-    lines = [
-        (number, line.rstrip("\t\n ").lstrip(" "))
-        for number, line in enumerate(io.StringIO(source.text, newline=None), 1)
-        if line.strip().strip(",;\t ") and not line.lstrip().startswith("#")
-    ]
-    separator = _separator(lines[len(lines) // 2][1]) if lines else None
-    names = ["id", text_name]
-    for number, line in lines:
-        try:
-            cells = _cells(line, separator, len(names))
-        except csv.Error as error:
-            raise source.refusal("csv", str(error), "Check the quotes.", number) from None
-        if number == lines[0][0] and plain_name(cells[0]) in id_names and len(cells) > 1:
-            names = [cell.lower() for cell in _cells(line, separator, len(line))]
-        else:
-            yield number, dict(zip(names, cells, strict=False))
+def text_table(source: Source, ids: Collection[str], texts: Collection[str]) -> Table:
+    """A header row has one of the names in `ids`, and starts with it or has one in `texts`."""
+
+    def is_header(cells: list[str]) -> bool:
+        names = list(map(plain_name, cells))
+        named = any(name in texts for name in names) and any(name in ids for name in names)
+        return named and (names[0] in (*ids, *texts) or not re.search(r"\d", cells[0]))
+
+    def rating(cells: list[str], delimiter: str) -> int:
+        if len(cells) < 2:
+            return 0
+        return 2 if delimiter == "\t" else int(not re.search(r"[\s:,;]", cells[0]))
+
+    # Any sentence has spaces, so they separate a header's names only if all of them are known.
+    table = sniff(source, is_header, rating, without_header="\t:,; ", with_header="\t,;|")
+    if table.header or not table.sample:
+        return table
+    line, cells, _ = table.sample[0]
+    known = table.delimiter not in ": " or all(plain_name(cell) in texts for cell in cells[1:])
+    if len(cells) > 1 and plain_name(cells[0]) in ids and known:
+        return Table(table.source, table.delimiter, cells, line)
+    return table
 
 
-def _separator(line: str) -> str | None:
-    """None stands for any white space."""
-    if "\t" in line:
-        return "\t"
-    mark = re.match(r"[^:,;\s]*+([:,;])", line)
-    return mark[1] if mark else None
+def text_records(table: Table, text_name: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line, and its fields: the header's, or else `id` and `text_name`."""
+    names = [name.lower() for name in table.header] or ["id", text_name]
+    while not names[-1]:
+        names.pop()
+    for line, cells, written in table.records():
+        surplus = any(cells[len(names) :])
+        if len(names) == 2 and len(cells) > 1 and (surplus or not table.header):
+            cells = [cells[0], _rest(cells, written, table.delimiter)]
+        elif surplus and table.delimiter == "\t":
+            cells[len(names) - 1] = "\t".join(cells[len(names) - 1 :]).strip()
+        elif table.header and (fault := table.misfit((line, cells, written), {})):
+            raise table.source.refusal("cells", *fault, line)
+        yield line, {name: cell for name, cell in zip(names, cells, strict=False) if name}
 
 
-def _cells(line: str, separator: str | None, most: int) -> list[str]:
-    """Quotes around a phrase in a query stay. Those that a spreadsheet added go."""
-    if separator and (line[0] == '"' or '""' in line or (separator in ",;" and '"' in line)):
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        cells[most - 1 :] = [separator.join(cells[most - 1 :])] * (len(cells) >= most)
-    else:
-        cells = line.split(separator, most - 1)
-    return [cell.strip() for cell in cells]
+def _rest(cells: list[str], written: str, delimiter: str) -> str:
+    """All after the id. Quotes around a phrase stay, and those that a spreadsheet added go."""
+    quoting = written.startswith('"') or '""' in written or "\n" in written.strip()
+    if quoting or (delimiter in ",;" and re.search(rf'{delimiter}\s*"', written)):
+        return delimiter.join(cells[1:]).strip(delimiter)
+    rest = written.strip().split(None if delimiter == SPACE else delimiter, 1)[1:]
+    return "".join(rest).strip().rstrip(delimiter) if any(cells[1:]) else ""

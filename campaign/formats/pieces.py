@@ -25,11 +25,16 @@ def read_pieces(path: Path, *, whole: bool = False) -> Iterator[Source]:
     if whole or len(piece) < PIECE_BYTES or not cuttable or b"\0" in first:
         yield read_source(path)
         return
-    end, head = re.compile(rb"(?is).*</doc>" if tagged else rb"(?s).*\n"), b""
+    # A quoted cell may hold line breaks, so a TSV file is cut only before an id and its tab.
+    line_end = rb"(?s).*\n" if listed else rb"(?s).*\n(?=\S+\t)"
+    end, head = re.compile(rb"(?is).*</doc>" if tagged else line_end), b""
+    if declaration := re.match(rb"<\?xml[^>]*>", first):  # it names the encoding
+        first = declaration[0]
+    repeated = declaration or not (tagged or listed)
     for number, block in enumerate(blocks, 1):
         if cut := end.match(piece):
             yield _source(path, number, head + cut[0])
-            piece, head = piece[cut.end() :], b"" if tagged or listed else first + b"\n"
+            piece, head = piece[cut.end() :], first + b"\n" if repeated else b""
         piece += block
     if not tagged or re.search(rb"(?i)<doc[\s>]", piece):
         yield _source(path, None, head + piece)

@@ -6,23 +6,20 @@ import numpy as np
 
 from campaign.core.arrays import Floats, Mask
 from campaign.core.choices import Order
-from campaign.core.problems import Problem, counted, quoted
+from campaign.core.problems import Problem, quoted
 from campaign.core.strings import Strings
-from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES, ColumnFile
+from campaign.formats.columns import ColumnFile, doubt_without_iteration
+from campaign.formats.names import RUN_ROLES
 from campaign.formats.nested_json import is_json, nested_rows
+from campaign.formats.ranks_or_scores import swapped_columns, third_column
 from campaign.formats.rows import Rows
 from campaign.formats.source import Source
 
+SWAPPED = "Are the arguments swapped? The qrels come first, then the runs."
+
 _TREC = {"topic": 0, "doc": 2, "rank": 3, "score": 4, "tag": 5}
 _TREC_LINE = "topic Q0 document rank score tag"
-RUN_NAMES = {
-    "topic": TOPIC_NAMES,
-    "doc": DOC_NAMES,
-    "rank": ("rank", "position"),
-    "score": ("score", "sim", "similarity"),
-    "tag": ("tag", "runtag", "runid", "runname", "run", "system", "name"),
-}
-SWAPPED = "Are the arguments swapped? The qrels come first, then the runs."
+_NAME_THEM = "Start the file with a header row that names its columns, such as `qid docid score`."
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,54 +37,14 @@ def read_run_lines(source: Source, order: Order) -> RunLines:
     if is_json(source):
         return readable(nested_rows(source, "score"), order, [])
     file = ColumnFile(source)
-    layout, shape, open_ended = _layout(file)
-    rows = file.split(layout)
-    width = len(shape.split())
-    problems = []
-    wrong = (rows.width < width) if open_ended else (rows.width != width)
-    if wrong.any():
-        found = counted(rows.width[wrong.argmax()], "field")
-        cause, remedy = f"the line has {found}, not {width}", f"Write each line as `{shape}`."
-        problems.append(rows.problem(np.flatnonzero(wrong), "fields", cause, remedy))
-    if layout == _TREC and rows.width.max() > width:
-        for overfull, cause, remedy in _overfull(file, rows):
-            if (overfull := overfull & ~wrong).any():
-                problems.append(rows.problem(np.flatnonzero(overfull), "fields", cause, remedy))
-                wrong |= overfull
-    lines = readable(rows.where(~wrong), order, problems)
-    if width == 3 and "rank" in layout and not file.named(RUN_NAMES).get("rank"):
-        _confirm_ranks(file, lines)
-    return lines
-
-
-def _layout(file: ColumnFile) -> tuple[dict[str, int], str, bool]:
-    """The columns, a line's shape in words, and whether more fields may follow."""
-    named = file.named(RUN_NAMES)
-    if {"topic", "doc"} < named.keys() and named.keys() & {"rank", "score"} and named != _TREC:
-        return named, " ".join(file.header), max(named.values()) < len(file.header) - 1
-    if file.width == 3:
-        if any("." in text.rstrip("0").rstrip(".") for text in file.sampled(2)):
-            return {"topic": 0, "doc": 1, "score": 2}, "topic document score", False
-        return {"topic": 0, "doc": 1, "rank": 2}, "topic document rank", False
-    if file.width == 4 and all(len(fields) < 6 for fields in file.sample):
-        remedy = f"{SWAPPED} A run's lines are `{_TREC_LINE}`, unless a header row names others."
-        raise file.refusal("swapped", "with 4 fields a line, this looks like qrels", remedy)
-    return _TREC, _TREC_LINE, True
-
-
-def _overfull(file: ColumnFile, rows: Rows) -> list[tuple[Mask, str, str]]:
-    """Extra fields are ignored, as trec_eval does, unless they show that a line is garbled."""
-    usual_tag = max(tags := [f[5] for f in file.sample if len(f) > 5] or [""], key=tags.count)
-    odd_tag = ~rows["tag"].equals(Strings.of([usual_tag]).take(np.zeros(len(rows), np.int64)))
-    score_as_tag = odd_tag & ~np.isnan(rows["tag"].numbers())
-    shifted = (rows.width > 6) & (np.isnan(rows["rank"].numbers()) | score_as_tag)
-    found = [(shifted, "the fields have shifted to the right", "Does a document id hold a space?")]
-    if rows.width.max() >= 11:
-        extra = file.split({"second": 1, "seventh": 6, "eighth": 7})
-        again = extra["second"].equals(extra["seventh"]) | extra["second"].equals(extra["eighth"])
-        joined = again & (rows.width >= 11)
-        found.append((joined, "two lines have run together", "Put a line break between them."))
-    return found
+    named = file.named(RUN_ROLES)
+    trec = named == _TREC and file.has_iteration and file.width >= 6
+    if {"topic", "doc"} < named.keys() and named.keys() & {"rank", "score"} and not trec:
+        rows = file.split_named(named)
+    else:
+        file.check_header(_TREC, RUN_ROLES)
+        rows = _three_columns(file) if file.width == 3 else _trec_columns(file)
+    return readable(file.with_sound_ids(rows), order, file.problems)
 
 
 def readable(rows: Rows, order: Order, problems: list[Problem]) -> RunLines:
@@ -95,27 +52,58 @@ def readable(rows: Rows, order: Order, problems: list[Problem]) -> RunLines:
     decider = order.value if order.value in values else next(iter(values))
     bad = np.isnan(values[decider])
     if bad.any():
-        cause = f"the {decider} {quoted(rows[decider][bad.argmax()])} is not a number"
+        cause = f"the {decider} is empty, which is not a number"
+        if written := rows[decider][bad.argmax()]:
+            cause = f"the {decider} {quoted(written)} is not a number"
         remedy = "Write a number such as 12, 0.5 or 1e-3, with a point for decimals."
         problems.append(rows.problem(np.flatnonzero(bad), decider, cause, remedy))
         rows, values = rows.where(~bad), {name: column[~bad] for name, column in values.items()}
+    if len(values) == 2:
+        problems += swapped_columns(rows, values["rank"], values["score"])
     score = values["score"] if decider == "score" else None
     return RunLines(rows, values.get("rank"), score, problems)
 
 
-def _confirm_ranks(file: ColumnFile, lines: RunLines) -> None:
-    """A third column of whole numbers may hold ranks, scores or grades."""
-    if lines.rank is None or not len(lines.rank):
-        return
-    rank, (topic, _) = lines.rank, lines.rows["topic"].encode()
-    order = np.lexsort((rank, topic))
-    repeated = (np.diff(topic[order]) == 0) & (rank[order][1:] == rank[order][:-1])
-    header = "start the file with the line `qid docid rank` or `qid docid score`."
-    if repeated.sum() * 4 > len(rank):
-        cause = "the third column repeats its values, as grades do, so this looks like qrels"
-        raise file.refusal("swapped", cause, f"{SWAPPED} If it is a run, {header}")
-    within = topic[1:] == topic[:-1]
-    falling = (within & (rank[1:] < rank[:-1])).sum() > 0.9 * within.sum()
-    if falling or rank.min() not in (0, 1) or (rank != np.floor(rank)).any():
-        cause = "the third column could hold ranks or scores"
-        raise file.refusal("ambiguous", cause, f"To say which, {header}")
+def _three_columns(file: ColumnFile) -> Rows:
+    rows = file.split({"topic": 0, "doc": 1, "score": 2})
+    rows = file.without(rows, rows.width != 3, 3, "topic document rank")
+    role, doubts = third_column(rows, SWAPPED)
+    file.problems += doubts
+    columns = {"topic": rows["topic"], "doc": rows["doc"], role: rows["score"]}
+    return Rows(rows.file, rows.line, rows.width, columns)
+
+
+def _trec_columns(file: ColumnFile) -> Rows:
+    if file.width == 4 and all(len(fields) < 6 for fields in file.sample):
+        remedy = f"{SWAPPED} A run's lines are `{_TREC_LINE}`, unless a header row names others."
+        raise file.refusal("swapped", "with 4 fields a line, this looks like qrels", remedy)
+    rows = file.split(_TREC if file.has_iteration else {**_TREC, "iteration": 1})
+    garbled = np.zeros(len(rows), np.bool_)
+    if rows.width.max() > 6:
+        for overfull, cause, remedy in _overfull(file, rows):
+            if overfull.any():
+                file.problems.append(
+                    rows.problem(np.flatnonzero(overfull), "fields", cause, remedy)
+                )
+                garbled |= overfull
+    rows = rows.where(~garbled)
+    rows = file.without(rows, rows.width < 6, 6, _TREC_LINE)
+    if not file.has_iteration and (doubt := doubt_without_iteration(rows, r"^[-+.,\deE]+$")):
+        raise file.refusal("ambiguous", doubt, _NAME_THEM)
+    return rows
+
+
+def _overfull(file: ColumnFile, rows: Rows) -> list[tuple[Mask, str, str]]:
+    """Extra fields are ignored, as trec_eval does, unless they show that a line is garbled."""
+    usual_tag = max(tags := [f[5] for f in file.sample if len(f) > 5] or [""], key=tags.count)
+    odd_tag = ~rows["tag"].equals(Strings.of([usual_tag]).take(np.zeros(len(rows), np.int64)))
+    score_as_tag = odd_tag & ~np.isnan(rows["tag"].numbers())
+    out_of_place = np.isnan(rows["rank"].numbers()) | score_as_tag | rows["doc"].matches("^Q0$")
+    remedy = "Does an id hold a space, or a score a decimal comma?"
+    found = [((rows.width > 6) & out_of_place, "the fields have shifted to the right", remedy)]
+    if rows.width.max() >= 11:
+        extra = file.split({"second": 1, "seventh": 6, "eighth": 7})
+        again = extra["second"].equals(extra["seventh"]) | extra["second"].equals(extra["eighth"])
+        joined = again & (rows.width >= 11)
+        found.append((joined, "two lines have run together", "Put a line break between them."))
+    return found

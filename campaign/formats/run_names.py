@@ -1,9 +1,9 @@
 """Runs' names, from a run table, their tags or their paths."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from campaign.core.problems import (
@@ -14,20 +14,19 @@ from campaign.core.problems import (
     suggestion,
 )
 from campaign.core.runs import Entrant
-from campaign.formats.intake import Kept, Submission, identity
+from campaign.formats.intake import Intake, Kept, Submission, identity
 from campaign.formats.run_table import RunTable
 from campaign.formats.source import STDIN
 
 
-def name_runs(read: Sequence[Submission[Kept]], table: RunTable | None) -> Iterator[Problem]:
+def name_runs(read: Sequence[Submission[Kept]], intake: Intake) -> Iterator[Problem]:
     """The table's `run`; else the tag, if no other file has it; else the path."""
-    places = [Path(identity(each.path)) for each in read if each.path != STDIN]
-    common = os.path.commonpath([place.parent for place in places]) if places else ""
-    short = {
-        each: "-"
-        if each.path == STDIN
-        else Path(identity(each.path)).relative_to(common).as_posix()
-        for each in read
+    paths = {each: Path(identity(each.path)) for each in read if each.path != STDIN}
+    # Not `commonpath`, which raises for paths on two Windows drives.
+    levels = zip(*(path.parent.parts for path in paths.values()), strict=False)
+    common = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    short = dict.fromkeys(read, "-") | {
+        each: Path(*path.parts[common:]).as_posix() for each, path in paths.items()
     }
     tagged = defaultdict(list)
     for each in read:
@@ -39,15 +38,17 @@ def name_runs(read: Sequence[Submission[Kept]], table: RunTable | None) -> Itera
             files = listing([short[each] for each in sharing], 10)
             cause = f"{len(sharing)} files share the tag {quoted(tag)}: {files}"
             yield notice("shared-tag", cause, "Paths name them, unless a run table does.")
-    if table:
-        yield from _apply_table(read, table)
+    if intake.table:
+        yield from _apply_table(read, intake.table, intake.files)
     for name, count in Counter(each.entrant.name for each in read).items():
         if count > 1:
             remedy = "Give each its own name in a run table's `run` column."
             yield Problem("name", f"{count} runs are named {quoted(name)}", remedy)
 
 
-def _apply_table(read: Sequence[Submission[Kept]], table: RunTable) -> Iterator[Problem]:
+def _apply_table(
+    read: Sequence[Submission[Kept]], table: RunTable, files: Sequence[Path]
+) -> Iterator[Problem]:
     by_path = {identity(each.path): each for each in read}
     by_name: dict[str, Submission[Kept]] = {}
     for spelling in (lambda p: Path(p.stem).stem, lambda p: p.stem, lambda p: p.name):
@@ -58,6 +59,9 @@ def _apply_table(read: Sequence[Submission[Kept]], table: RunTable) -> Iterator[
     for row in table.rows:
         name = row.entrant.name
         if each := by_path[identity(row.file)] if row.file else by_name.get(name):
+            if each not in unlisted:
+                cause = f"an earlier row is also for the run in {quoted(each.path)}"
+                yield Problem("table", cause, "List each once.", table.name, [row.line])
             each.entrant = replace(row.entrant, name=name or each.entrant.name)
             unlisted.pop(each, None)
             each.problems = [
@@ -70,6 +74,13 @@ def _apply_table(read: Sequence[Submission[Kept]], table: RunTable) -> Iterator[
             remedy = suggestion(name, by_name, "Add a `file` column, or the file to `runs.files`.")
             cause = f"no run file has the tag or name {quoted(name)}"
             yield Problem("table", cause, remedy, table.name, [row.line])
-    if unlisted:
+    if not unlisted:
+        return
+    # A table that lists some of a folder's files is meant to list them all.
+    if set(map(identity, files)) & {identity(row.file) for row in table.rows if row.file}:
+        cause = f"the table does not list {listing([each.path for each in unlisted])}"
+        remedy = "Add a row for each, with its group and whether it is pooled, or move the file."
+        yield Problem("unlisted", cause, remedy, table.name)
+    else:
         cause = f"the table does not list {listing([each.entrant.name for each in unlisted])}"
         yield notice("unlisted", cause, "Each counts as a group of its own.", table.name)

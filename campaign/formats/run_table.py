@@ -1,7 +1,7 @@
 """The run table: which files, groups and runs a track has, as a spreadsheet saves it."""
 
-import csv
 import difflib
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from campaign.core.problems import Problem, listing, notice, quoted, raise_errors
 from campaign.core.runs import Entrant
 from campaign.core.strings import Strings
+from campaign.formats.delimited import sniff
 from campaign.formats.names import plain_name
 from campaign.formats.source import Source
 
@@ -16,7 +17,6 @@ COLUMNS = ("file", "run", "group", "pooled", "priority", "type")
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x"), True) | dict.fromkeys(
     ("no", "n", "false", "f", "0", "0.0"), False
 )
-_HEADER_WITHIN = 20
 
 
 @dataclass(frozen=True)
@@ -35,17 +35,27 @@ class RunTable:
 
 
 def parse_run_table(source: Source, folder: Path) -> RunTable:
-    header_line, header, records = _header_and_records(source)
+    table = sniff(source, lambda cells: bool({"file", "run"} & set(map(plain_name, cells))))
+    if not table.header:
+        remedy = f"Start it with a header row. Its columns may be: {', '.join(COLUMNS)}."
+        raise source.refusal("table", "the run table has no `file` or `run` column", remedy, 1)
+    header_line, header = table.header_line, list(map(plain_name, table.header))
+    layout = {column: header.index(column) for column in COLUMNS if column in header}
     problems = list(_header_problems(source, header_line, header))
     rows = []
+    types: dict[str, str] = {}  # `Manual` and `manual` are one type, spelt as it first is
 
     def complain(line: int, cause: str, remedy: str) -> None:
         problems.append(Problem("table", cause, remedy, source.name, [line]))
 
-    for line, values in records:
-        if any(values[len(header) :]):
-            complain(line, "the row has more cells than the header", "Quote a cell with a comma.")
+    for record in table.records():
+        line, values, _ = record
         cell = dict.fromkeys(COLUMNS, "") | dict(zip(header, values, strict=False))
+        file = folder / cell["file"].replace("\\", "/") if cell["file"] else None
+        if file and header[0] == "file" and values[0].startswith("#") and not file.exists():
+            continue  # a row that is commented out
+        if fault := table.misfit(record, layout):
+            complain(line, *fault)
         if not cell[key := "file" if "file" in header else "run"]:
             complain(line, f"the `{key}` cell is empty", "Fill it in, or delete the row.")
         pooled = _ANSWERS.get(cell["pooled"].lower())
@@ -58,11 +68,10 @@ def parse_run_table(source: Source, folder: Path) -> RunTable:
         entrant = Entrant(
             cell["run"],
             cell["group"] or None,
-            cell["type"] or None,
+            types.setdefault(cell["type"].casefold(), cell["type"]) or None,
             pooled,
             int(priority) if whole else None,
         )
-        file = folder / cell["file"].replace("\\", "/") if cell["file"] else None
         rows.append(TableRow(line, file, entrant))
     if not rows:
         complain(header_line, "the table has no rows", "Add a row for each run.")
@@ -70,31 +79,6 @@ def parse_run_table(source: Source, folder: Path) -> RunTable:
     return RunTable(
         source.name, _blanks_filled(source, rows), problems + _near_groups(source, rows)
     )
-
-
-def _header_and_records(source: Source) -> tuple[int, list[str], Iterator[tuple[int, list[str]]]]:
-    """The header is the first row with a `file` or `run` cell, so a title may stand above it."""
-    for delimiter in "\t,;| ":
-        records = _records(source, delimiter)
-        for _, (line, cells) in zip(range(_HEADER_WITHIN), records, strict=False):
-            header = [plain_name(cell) for cell in cells]
-            if {"file", "run"} & set(header):
-                return line, header, records
-    remedy = f"Start it with a header row. Its columns may be: {', '.join(COLUMNS)}."
-    raise source.refusal("table", "the run table has no `file` or `run` column", remedy, 1)
-
-
-def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    lines = (line.replace("\t", " ") if delimiter == " " else line for line in source.lines())
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells) and not cells[0].startswith("#"):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        remedy = "Look for an unclosed quote."
-        raise source.refusal("csv", str(error), remedy, reader.line_num) from None
 
 
 def _header_problems(source: Source, line: int, header: list[str]) -> Iterator[Problem]:
@@ -117,7 +101,8 @@ def _header_problems(source: Source, line: int, header: list[str]) -> Iterator[P
 def _repeats(source: Source, rows: list[TableRow]) -> Iterator[Problem]:
     first: dict[object, int] = {}
     for row in rows:
-        for what, key in (("file", row.file), ("run", row.entrant.name)):
+        file = row.file and Path(os.path.normpath(row.file))
+        for what, key in (("file", file), ("run", row.entrant.name)):
             if key and first.setdefault(key, row.line) != row.line:
                 cause = f"the {what} {quoted(key)} is also on line {first[key]}"
                 yield Problem("table", cause, "List each once.", source.name, [row.line])

@@ -14,6 +14,7 @@ from campaign.core.strings import Strings, join_lines
 from campaign.formats.rows import Rows
 from campaign.formats.run_lines import RunLines, read_run_lines
 from campaign.formats.source import Source
+from campaign.formats.spoiled_ids import spoiled_ids
 
 _HEAVY_TIES = 0.25
 _USUAL_MOST_DOCUMENTS = 1000
@@ -60,7 +61,7 @@ def parse_run(source: Source, rules: RunRules) -> ParsedRun:
 
 
 def checked_run(lines: RunLines, rules: RunRules) -> ParsedRun:
-    rows, problems = lines.rows, list(lines.problems)
+    rows, problems = lines.rows, [*lines.problems, *spoiled_ids(lines.rows)]
     if rules.numeric_ids:
         rows = rows.with_numeric_ids()
     topics, topic = index_topics(rows["topic"])

@@ -1,20 +1,19 @@
 """Judgments outside the ledger: its export, a sheet to fill in, and qrels to bring in."""
 
-import csv
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from campaign.core.problems import Problem, counted, notice, quoted
 from campaign.core.qrels import UNJUDGED
 from campaign.core.records import Record, timestamp
-from campaign.formats.columns import DOC_NAMES, TOPIC_NAMES
-from campaign.formats.names import plain_name
+from campaign.formats.delimited import SPACE, sniff
+from campaign.formats.names import DOC, GRADE, TOPIC, columns_named
 from campaign.formats.qrels import graded_rows
 from campaign.formats.source import Source
-from campaign.formats.tables import Cell, as_text
+from campaign.formats.tables import Cell
 
 EXPORT_COLUMNS = ("topic", "docid", "assessor", "grade", "seconds", "time")
 FURTHER_COLUMNS = ("kind", "origin", "note")
@@ -24,12 +23,11 @@ CANNOT_JUDGE = ("?", "cannot judge", str(UNJUDGED))
 MAX_SECONDS = 86_400
 
 _ROLES = {
-    "topic": TOPIC_NAMES,
-    "docid": DOC_NAMES,
-    "grade": ("grade", "relevance", "rel", "label", "judgment", "judgement"),
+    "topic": TOPIC,
+    "docid": DOC,
+    "grade": GRADE[:1],
     **{name: (name,) for name in ("assessor", "seconds", "time", "note", "origin")},
 }
-_HEADER_WITHIN = 20
 
 
 class Entry(NamedTuple):
@@ -60,20 +58,15 @@ def export_cells(record: Record) -> list[Cell]:
 
 
 def parse_entries(source: Source) -> Entries:
-    for delimiter in ",;\t":
-        rows = _rows(source, delimiter)
-        for _, (line, header) in zip(range(_HEADER_WITHIN), rows, strict=False):
-            names = [plain_name(cell) for cell in header]
-            found = {
-                role: [at for at, name in enumerate(names) if name in spellings]
-                for role, spellings in _ROLES.items()
-            }
-            if found["topic"] and found["docid"] and found["grade"]:
-                if len(found["grade"]) > 1:
-                    raise source.refusal("sheet", "two columns hold grades", "Keep one.", line)
-                layout = {role: columns[0] for role, columns in found.items() if columns}
-                return Entries(list(_sheet_entries(rows, layout)), [], "time" not in layout)
-    return _qrels_entries(source)
+    def is_header(cells: list[str]) -> bool:
+        return all(columns_named(cells, _ROLES[role]) for role in ("topic", "docid", "grade"))
+
+    table = sniff(source, is_header)
+    if not table.header or table.delimiter == SPACE:
+        return _qrels_entries(source)
+    layout = table.layout(_ROLES)
+    entries = [Entry(line, **cells) for line, cells in table.named_rows(layout) if cells["grade"]]
+    return Entries(entries, [], "time" not in layout)
 
 
 def read_grade(text: str, labels: Mapping[int, str]) -> int | None:
@@ -109,31 +102,6 @@ def read_time(text: str) -> str:
     except (ValueError, OverflowError):
         remedy = "Write it as 2030-01-31T09:30:00Z, or not at all."
         raise ValueError(f"{quoted(text)} is no time", remedy) from None
-
-
-def _rows(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each with the line that it starts on."""
-    reader, line = csv.reader(source.lines(), delimiter=delimiter), 1
-    try:
-        for row in reader:
-            yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise source.refusal("csv", str(error), "Look for an unclosed quote.", line) from None
-
-
-def _sheet_entries(
-    rows: Iterable[tuple[int, list[str]]], layout: Mapping[str, int]
-) -> Iterator[Entry]:
-    for line, row in rows:
-        cells = {role: _unguarded(row[at]) if at < len(row) else "" for role, at in layout.items()}
-        if cells["grade"]:
-            yield Entry(line, **cells)
-
-
-def _unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps an exported cell from being a formula."""
-    return (cell[1:] if as_text(cell[1:]) == cell else cell).strip()
 
 
 def _qrels_entries(source: Source) -> Entries:

@@ -7,6 +7,8 @@ Record = tuple[int, dict[str, str]]
 """A record's first line, and its fields. The id is under `id`."""
 
 _SMART_FIELDS = {"T": "title", "W": "text", "A": "author", "B": "source", "N": "note"}
+CITATIONS = "X"
+"""The field that links a record to others, by number."""
 
 
 def smart_records(text: str) -> Iterator[Record]:

@@ -1,8 +1,10 @@
 """A user's file as UTF-8, however it was compressed and encoded."""
 
+import codecs
 import hashlib
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -13,12 +15,14 @@ from typing import IO
 import charset_normalizer
 from xopen import xopen
 
-from campaign.core.problems import InputError, refusal, suggestion
+from campaign.core.problems import InputError, Problem, quoted, refusal, suggestion
 
 STDIN = Path("-")
 SIZE_SETTING = "CAMPAIGN_MAX_FILE_MIB"
 MAX_FILE_MIB = 1024
 _CHUNK = 1 << 22
+# Editors leave "UTF-8" in the declaration whatever they save as, so it declares nothing.
+_XML_ENCODING = re.compile(rb"""(?i)\s*+<\?xml[^>]*?encoding\s*=\s*["'](?!utf)([\w.:-]+)""")
 
 
 @dataclass(frozen=True)
@@ -67,15 +71,21 @@ def read_source(path: Path, *, hashed: bool = False, max_mib: int | None = None)
 
 
 def as_utf8(data: bytes, name: str) -> bytes:
+    declared = _XML_ENCODING.match(data)
     # A sample of one byte leaves nothing to statistics: the first encoding that fits is taken.
     match = charset_normalizer.from_bytes(
         data,
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        cp_isolation=["utf_8", "utf_16", "utf_32", declared[1].decode() if declared else "cp1252"],
         steps=1,
         chunk_size=1,
         threshold=float("inf"),
         preemptive_behaviour=False,
     ).best()
+    if match is None and declared:
+        cause = f"the text is not in {quoted(declared[1].decode())}, the encoding that it declares"
+        raise refusal("encoding", cause, "Save it as UTF-8.", name, 1)
+    if (match is None or match.encoding == "cp1252") and b"\0" not in data:
+        _refuse_two_encodings(data, name)
     if match is None or "\0" in (text := str(match)):
         cause = "this is not a text file: it holds zero bytes, or is in an unknown encoding"
         remedy = "Unpack an archive, export a spreadsheet as CSV, or save the text as UTF-8."
@@ -84,6 +94,19 @@ def as_utf8(data: bytes, name: str) -> bytes:
         text = text.replace("\r", "\n")
     # Files joined with `cat` have a byte order mark at each seam.
     return text.replace("\ufeff", "").encode()
+
+
+def _refuse_two_encodings(data: bytes, name: str) -> None:
+    """Read as Windows-1252, the lines that are UTF-8 would have other ids and words."""
+    is_utf8 = {
+        number: line.decode(errors="ignore").encode() == line
+        for number, line in enumerate(data.splitlines(), 1)
+        if not line.isascii()
+    }
+    if any(is_utf8.values()) or data.startswith(codecs.BOM_UTF8):
+        stray = [number for number, valid in is_utf8.items() if not valid]
+        cause = "the file is UTF-8, but this line holds a byte of another encoding"
+        raise InputError(Problem("encoding", cause, "Type its accents again.", name, stray))
 
 
 class _Limit:

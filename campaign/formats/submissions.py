@@ -41,7 +41,7 @@ def read_submissions(
         paths.setdefault(identity(path), path)
     read = workers.map("Reading runs", lambda path: _read(path, intake, keep), [*paths.values()])
     problems = list(intake.table.notices) if intake.table else []
-    problems += name_runs(read, intake.table)
+    problems += name_runs(read, intake)
     if intake.topics is None:
         compare_topics(read)
     problems += [problem for each in read for problem in each.problems]

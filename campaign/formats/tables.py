@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 
 Cell = str | int | float | None
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+# Text that already starts with the apostrophe gets another, so that it too reads back as it was.
+_FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[=+\-@])")
 
 
 def as_text(cell: str) -> str:
@@ -17,7 +18,12 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell != "-" and _FORMULA.match(cell) else cell
 
 
-def format_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+def unguarded(cell: str) -> str:
+    """The opposite of `as_text`."""
+    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
+
+
+def format_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> str:
     """Numbers keep full precision; None and NaN are empty."""
     guarded: dict[str, str] = {}
 
@@ -27,7 +33,7 @@ def format_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
         return cell if cell == cell else None
 
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(map(shown, row) for row in rows)
     return text.getvalue()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from campaign.core.problems import Problem, quoted, raise_errors, refusal
 from campaign.core.topics import Topic
-from campaign.formats.lines import id_and_text_lines
+from campaign.formats.lines import text_records, text_table
 from campaign.formats.names import plain_name
 from campaign.formats.nested_json import is_json, parse_json
 from campaign.formats.smart import slashed_records, smart_records, starred_records
@@ -140,7 +140,8 @@ def _json_records(source: Source) -> Iterator[Record]:
 
 
 def _line_records(source: Source) -> Iterator[Record]:
-    for number, fields in id_and_text_lines(source, _IDS, "title"):
+    table = text_table(source, _IDS, _FIELDS - set(_IDS))
+    for number, fields in text_records(table, "title"):
         if len(fields) < 2 or re.fullmatch(_QRELS_OR_RUN, str(fields.get("title"))):
             raise source.refusal("topics", "the line is not an id and a query", _FORMATS, number)
         yield number, fields

@@ -71,7 +71,10 @@ def calibrate(reader: TrackReader, workers: Workers) -> Calibration:
         relevant=min(max(2 * found / len(views), 1), 50_000),
         highly_relevant=round(float(np.mean(grades > judging.desk.threshold)), 3),
         manual=round(
-            float(np.mean([runs.entrants[at].type == "manual" for at in contributors])), 3
+            float(
+                np.mean([str(runs.entrants[at].type).casefold() == "manual" for at in contributors])
+            ),
+            3,
         ),
         short=0,
     )

@@ -22,6 +22,7 @@ from campaign.formats.runs import RunRules
 from campaign.formats.source import read_source
 from campaign.formats.submissions import read_submissions
 from campaign.pipeline.label_notices import label_notices, stranger_notices
+from campaign.pipeline.lost_zeros import differs_in_zeros, zeros_notices
 from campaign.scoring.counting import Lanes, lanes_for
 from campaign.scoring.curves import Curves, Point
 from campaign.scoring.labels import Labels, without_model
@@ -125,16 +126,17 @@ def _each_run(
     keep: Callable[[Matches], Kept],
     workers: Workers,
 ) -> tuple[tuple[str, ...], list[Kept], list[Problem]]:
-    def matched(run: Run) -> tuple[Kept, int]:
+    def matched(run: Run) -> tuple[Kept, int, bool]:
         matches = _matches(run, qrels, options)
-        return keep(matches), len(matches.pair)
+        return keep(matches), len(matches.pair), differs_in_zeros(run, qrels.pairs)
 
     intake = Intake(files, _rules(qrels, options), topics=qrels.topics)
     submissions = read_submissions(intake, matched, workers)
     accepted = submissions.accepted()
     names = tuple(each.entrant.name for each, _ in accepted)
-    strangers = stranger_notices(names, [met for _, (_, met) in accepted])
-    return names, [kept for _, (kept, _) in accepted], [*submissions.problems, *strangers]
+    kept, met, differs = zip(*(result for _, result in accepted), strict=True)
+    doubts = [*stranger_notices(names, met), *zeros_notices(names, differs)]
+    return names, list(kept), [*submissions.problems, *doubts]
 
 
 def _each_block(
@@ -150,7 +152,8 @@ def _each_block(
     blocks = blocks_of(matches, BLOCK_SIZE)
     kept = workers.map("Scoring runs", lambda own: keep(Matches.concat(matches[own])), blocks)
     strangers = stranger_notices(runs.names, [len(each.pair) for each in matches])
-    return runs.names, kept, [*problems, *strangers]
+    differs = [differs_in_zeros(run, qrels.pairs) for run in runs.runs]
+    return runs.names, kept, [*problems, *strangers, *zeros_notices(runs.names, differs)]
 
 
 def _rules(qrels: Qrels, options: EvalOptions) -> RunRules:

@@ -98,7 +98,7 @@ class LiveTrack:
         by_position, position = track.numbering.documents == "position", 0
         for done, path in enumerate(files, 1):
             for piece in read_pieces(path, whole=by_position):
-                file = parse_documents(piece)
+                file = parse_documents(piece, whole=True)
                 for document in file.documents:
                     position += 1
                     doc = str(position) if by_position else document.id

@@ -23,7 +23,8 @@ class PoolChoice:
 def choose_pool(settings: PoolSettings, runs: RunSet, labelled: Pairs | None) -> PoolChoice:
     """`labelled` is None where any pair can be judged."""
     types = sorted({entrant.type for entrant in runs.entrants if entrant.type})
-    for unknown in sorted(set(settings.exclude_types) - set(types)):
+    known = set(map(str.casefold, types))
+    for unknown in (kind for kind in settings.exclude_types if kind.casefold() not in known):
         advice = suggestion(unknown, types) if types else "Add a `type` column to the run table."
         raise refusal("config", f"pool.exclude_types: no run is of type {quoted(unknown)}", advice)
     chosen = contributors(runs.entrants, settings.runs_per_group, settings.exclude_types)

@@ -15,6 +15,7 @@ from campaign.pipeline.inputs import TrackInputs, TrackReader
 from campaign.pipeline.judging import TrackJudging
 from campaign.pipeline.label_notices import label_notices, stranger_notices
 from campaign.pipeline.levels import contributions_of, study_levels, with_levels, with_usual_levels
+from campaign.pipeline.lost_zeros import differs_in_zeros, zeros_notices
 from campaign.pipeline.overview import overview
 from campaign.pipeline.pool_choice import choose_pool
 from campaign.pipeline.progress import LedgerProgress
@@ -133,6 +134,9 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
             *inputs.notices,
             *doubts,
             *_scoring_notices(judging),
+            *zeros_notices(
+                runs.names, [differs_in_zeros(r, inputs.labels.pairs) for r in runs.runs]
+            ),
             *label_notices(final.for_topics(scorer.topics), threshold, measures),
         ],
         progress=LedgerProgress.of(judging.dispatcher()) if judging.ledger else None,

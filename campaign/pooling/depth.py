@@ -19,10 +19,11 @@ def contributors(
     exclude_types: Collection[str] = (),
 ) -> tuple[int, ...]:
     """The runs to pool: within a group by priority, and then in the order listed."""
+    excluded = {kind.casefold() for kind in exclude_types}
     willing = [
         at
         for at, entrant in enumerate(entrants)
-        if entrant.pooled is not False and entrant.type not in exclude_types
+        if entrant.pooled is not False and (entrant.type or "").casefold() not in excluded
     ]
     willing.sort(key=lambda at: (entrants[at].priority is None, entrants[at].priority))
     taken: Counter[str] = Counter()

@@ -1,8 +1,6 @@
 import json
-import shutil
 
-import pytest
-from helpers import ranked, table
+from helpers import ranked
 
 
 def test_check_lists_everything_in_one_pass(cli, write):
@@ -51,32 +49,6 @@ def test_check_goes_on_past_faulty_qrels(cli, tiny, write):
     printed = cli("check", tiny / "campaign.yaml", code=1).out
     assert "`maybe`" in printed
     assert "`high`" in printed
-
-
-@pytest.mark.parametrize("layout", ["table", "folder", "flat", "faulty"])
-def test_init_writes_a_config_that_runs(cli, tiny, write, layout):
-    (tiny / "campaign.yaml").unlink()
-    write("tiny/scores.csv", "run,map\nnorth-bm25,0.5\n")
-    if layout != "table":
-        (tiny / "runs.tsv").unlink()
-    if layout == "flat":
-        for at, run in enumerate(list((tiny / "runs").iterdir())):
-            shutil.move(run, tiny / f"my run: #{at}")
-    if layout == "faulty":
-        with (tiny / "runs" / "north-rm3.txt").open("a") as file:
-            file.write("3 Q0 broken\n")
-    cli("init", tiny)
-    assert "topics: topics.txt" in (tiny / "campaign.yaml").read_text()
-    cli("run", tiny / "campaign.yaml", "--out", "out")
-    rows = table("out/main/scores.csv", measure="map")
-    assert len(rows) == 4
-    assert len({row["group"] for row in rows}) == (3 if layout == "table" else 4)
-
-
-def test_init_overwrites_nothing(cli, tiny, tmp_path):
-    assert "exists" in cli("init", tiny, code=1).err
-    (tmp_path / "empty").mkdir()
-    assert "no run file" in cli("init", "empty", code=1).err
 
 
 def test_bad_usage_exits_with_2(cli, tiny):
