@@ -67,6 +67,14 @@ def test_a_run_that_the_table_lacks_fails_the_check(cli, past, write):
     assert "does not list" in cli("check", past / "campaign.yaml", code=1).out
 
 
+def test_a_run_that_comes_later_fails_the_check(cli, past, write):
+    (past / "runs.tsv").unlink()
+    cli("init", past)
+    cli("check", past)
+    write("tiny/runs/east.txt", ranked("a"))
+    assert "east.txt" in cli("check", past, code=1).out
+
+
 def test_a_new_run_may_be_named_beside_a_table(cli, tiny, write):
     late = write("late.txt", ranked("zzz"))
     assert "zzz" in cli("pool", late, "--table", tiny / "runs.tsv", "--depth", 1).out
@@ -92,7 +100,7 @@ def test_faulty_qrels_are_still_the_qrels(cli, past, write):
     [
         {"runs/TEAM_EN_Run.3.dat": "TEAM", "runs/TEAM_EN_Run.4.dat": "TEAM", "runs/Z-1.dat": "Z"},
         {"input.uog-a": "uog", "input.run1": ""},
-        {"runs/north/1.txt": "north", "runs/south/bm25.txt": "south"},
+        {"runs/north/1.txt": "north", "runs/south/final/bm25.txt": "south"},
     ],
 )
 def test_groups_are_proposed_from_the_names(cli, write, tmp_path, expected):

@@ -192,6 +192,11 @@ def test_pool_lists_only_what_the_qrels_lack(cli, write):
     assert cli("pool", run, "--depth", 9, "--exclude", qrels).out == "2 a\n01 b\n01 d\n"
 
 
+def test_pool_refuses_the_qrels_of_another_track(cli, write):
+    files = write("run", ranked("a")), "--exclude", write("q", graded("a=1", "9"))
+    assert "no topic in common" in cli("pool", *files, "--depth", 1, code=1).err
+
+
 def test_pool_replaces_only_a_pool(cli, write):
     run = write("run", RUN)
     cli("pool", run, "--depth", 1, "-o", "pool.txt")

@@ -57,6 +57,9 @@ def test_an_empty_grade_does_not_take_the_next_cell(evaluated, delimiter):
         '1\t0\t"a"\t1 / 1\t0\t"b"\t0',
         "0001 a L2 / 0001 b L0",
         "1 alice a 1 / 1 bob b 0",
+        "qid,docno,human_label / 1,a,1 / 1,b,0",
+        "V1,V2,V3,V4 / 1,0.5,a,1 / 1,1,b,0",
+        '"qid" "docno" "label" / "1" 1 "a" 1 / "2" 1 "b" NA',
     ],
 )
 def test_qrels_as_people_save_them(evaluated, qrels):
@@ -78,6 +81,7 @@ def test_qrels_as_people_save_them(evaluated, qrels):
         ("1 a 1 12 / 1 b 0 30", "in the second column or the third"),
         ("1,a,1,12,fine / 1,b,0,30,broken", "in the second column or the third"),
         ("0,1,a,1 / 1,1,b,0", "topics or row numbers"),
+        ("qid,docno,relevance_label,score / 1,a,1,0", "`relevance_label` and `score`"),
         ("1 a 1 12 0.9", "not always 0, 1 or 2"),
         ("1,a,1 / topic,doc,grade / 1,b,0", "qrels:1: this row stands above the header"),
         ('topic,doc,grade,note / 1,a,1,"good / 1,b,0,', "qrels:2: a quote opens a cell"),
@@ -104,6 +108,9 @@ def test_doubtful_qrels_are_refused(evaluated, qrels, message):
         "Query ID,Doc ID,Score / 1,a,2 / 1,b,0 / 1,c,1",
         "#qid docid score / 1 a 2 / 1 b 0 / 1 c 1",
         "1 a 1 / 1 b 4 / 1 c 9",
+        "qid Q0 docno rank RSV tag / 1 Q0 a 0 3.5 x / 1 Q0 b 0 2.5 x",
+        "qid,docno,rank,bm25_score / 1,a,1,3.5 / 1,b,2,2.5",
+        "qid,docno,bm25_score,ce_score,score / 1,a,1,2,3 / 1,b,2,1,2",
         "1 Q0 a 1 7 x / 1 Q0 b 2.5 3 x / 1 Q0 c 2.5 3 x",
         "1 Q0 a 0.9 0.9 x / 1 Q0 b 0.5 0.5 x",
         "<SYSDESC>BM25 run 2</SYSDESC> / 0001 0 a 1 2.0 x / 0001 0 b 2 1.0 x",
@@ -129,7 +136,11 @@ def test_runs_as_people_save_them(evaluated, run):
         ("qid,docid,score,tag / 1,a,2,5,x", "run:2: the row has 5 cells"),
         ("qid\tdocid\tscore / 1\ta\t1,200 / 1\tb\t950", "`1,200` is not a number"),
         ("qid,docid,score / 1,a, / 1,b,1", "run:2: the score is empty"),
-        ('"qid" "docid" "score" "note" / "1" 1 5 2 "x" / "2" 1 6 1 "y"', "the row has 5 cells"),
+        ("qid docid score note / 1 1 5 2 x / 2 1 6 1 y", "the row has 5 cells"),
+        ("qid,docno,rank,ce_score / 1,b,1,0.5 / 1,a,2,0.9", "named like a score"),
+        ("qid,docno,rank,scores / 1,b,0,0.5 / 1,a,0,0.9", "named like a score"),
+        ("1 a 1 2.5 / 1 b 2 1.5", "four columns need names"),
+        ('{"qid": 1, "docno": "a"} / {"qid": 1, "docno": "b"}', "JSON Lines"),
         ("0,1,a,1,2.0,x / 1,1,b,2,1.0,x", "topics or row numbers"),
         ("0 1 Q0 7 1 2.0 x / 1 1 Q0 8 2 1.0 x", "shifted"),
     ],
@@ -166,6 +177,16 @@ def test_ids_that_lost_their_zeros_get_a_notice(evaluated):
     assert "leading zeros" in evaluated(graded("007=1 123=1"), ranked("7 123"))[1]
     assert "leading zeros" in evaluated(graded("7=1 123=1"), ranked("007 123"))[1]
     assert not evaluated(graded("007=1 7=0"), ranked("7 007 008"))[1]
+
+
+def test_doubts_that_change_no_reading_get_a_notice(evaluated):
+    assert "constant ranks" in evaluated(run=lines("qid,docno,rank / 1,a,0 / 1,b,0"))[1]
+    assert "both topic `1` and topic `01`" in evaluated(QRELS + graded("d=1", "01"))[1]
+
+
+def test_a_sample_with_longer_names(evaluated):
+    text = "qid,docno,rel,inclusion_probability / 1,a,1,1 / 1,b,0,0.5 / 1,c,1,0.25"
+    assert evaluated(lines(text), measure="statAP")[0] == pytest.approx((1 + 4 * 2 / 3) / 5)
 
 
 def test_a_row_that_is_commented_out_is_named(evaluated):

@@ -12,6 +12,7 @@ from campaign.formats import pieces
 from campaign.formats.documents import parse_documents
 from campaign.formats.source import read_source
 from campaign.formats.topics import parse_topics
+from campaign.pipeline.corpus import read_corpus
 
 
 def shown(text):
@@ -78,6 +79,25 @@ def test_a_cell_keeps_its_line_breaks(delimiter, quoting, header):
 
 def test_stray_quotes_in_a_tsv_corpus_join_no_documents():
     assert shown('a\t"one\nb\ttwo\nc\tthree"\n') == {"a": '"one', "b": "two", "c": 'three"'}
+
+
+@pytest.mark.parametrize("header", ["query_id,query_text", "id,topic"])
+def test_names_for_a_query(header):
+    (topic,) = parse_topics(source(f"{header}\n7,tides\n"))
+    assert (topic.id, topic.title) == ("7", "tides")
+
+
+@pytest.mark.parametrize(
+    "text", ["0,1\n7,a\n8,b", "Nummer,Anfrage\n7,a\n8,b", "0,7,a\n1,8,b\n2,9,c"]
+)
+def test_doubtful_topic_tables_are_refused(text):
+    with pytest.raises(InputError, match=r"file:1: .* header"):
+        parse_topics(source(text))
+
+
+def test_a_field_that_holds_most_of_the_text_is_named(write):
+    corpus = read_corpus([write("docs", "docno,passage_text,title\n1,the tide comes in,Tide\n")])
+    assert "is in `passage_text`" in str(corpus.notices[0])
 
 
 def test_a_query_is_no_header():

@@ -39,6 +39,8 @@ def check(
         pattern = id_pattern and check_id_pattern(id_pattern)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--id-pattern") from None
+    if len(files) == 1 and (config := Path(files[0], "campaign.yaml")).is_file():
+        files = [str(config)]
     rules = RunRules(order=order, max_documents=max_documents, id_pattern=pattern)
     with progress_bars() as progress:
         workers = Workers(None, progress)

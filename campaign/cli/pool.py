@@ -7,7 +7,7 @@ import typer
 from campaign.cli import options as shared
 from campaign.cli.console import progress_bars, show_notices
 from campaign.core.choices import Invalid, Order
-from campaign.core.problems import counted
+from campaign.core.problems import counted, listing, refusal
 
 
 def pool(
@@ -36,6 +36,7 @@ def pool(
     force: shared.Force = False,
 ) -> None:
     """List the pairs in the top K of any run."""
+    from campaign.core.topics import unmatched_topics
     from campaign.core.workers import Workers
     from campaign.formats.intake import Intake
     from campaign.formats.qrels import format_pool, parse_qrels
@@ -60,6 +61,10 @@ def pool(
     with progress_bars() as progress:
         workers, on_run = Workers(None, progress), target.see if target else None
         found, notices = pool_files(intake, depth, runs_per_group, workers, on_run)
+    if judged and len(unmatched_topics(judged.topics, found.pairs.topics)) == len(judged.topics):
+        cause = f"no topic in common: the runs have {listing(found.pairs.topics)}; the qrels, "
+        remedy = "Are they from the same track? If they are, leave out `--exclude`."
+        raise refusal("no-topics", cause + listing(judged.topics), remedy, str(exclude))
     pairs = lacking(found.pairs, judged) if judged else found.pairs
     if target:
         target.check_pairs()

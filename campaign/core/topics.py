@@ -51,6 +51,12 @@ def unmatched_topics(ids: Sequence[str], reference: Sequence[str]) -> list[str]:
     return [topic for topic, at in zip(ids, match_topics(ids, reference), strict=True) if at < 0]
 
 
+def spelt_twice(ids: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Ids of one file that differ only as `1`, `01` and `1.0` do."""
+    twins = (group for group in _by_number(ids).values() if len(group) > 1)
+    return [(ids[a], ids[b]) for (a, prefix), (b, other), *_ in twins if prefix == other]
+
+
 def merged_topics(lists: Iterable[Sequence[str]]) -> tuple[str, ...]:
     """Every topic of several files once, spelt as in the first file that has it."""
     known: list[str] = []

@@ -19,7 +19,7 @@ from campaign.formats.source import Source
 
 _BATCH = 20_000
 _ITERATION = re.compile(r"[Qq]?0(\.0*)?")
-_NUMBER_ROLES = ("score", "rank", "grade", "probability")
+_NUMBER_ROLES = ("score", "other score", "rank", "grade", "probability")
 
 
 class ColumnFile:
@@ -275,6 +275,8 @@ def _unknown_header(
     while lines and _names_columns(top := _trimmed(lines[0][1]), lines[1:]):
         header, lines = top, lines[1:]
     first = _trimmed(lines[0][1]) if lines else []
+    if all(re.fullmatch(r"(V|X|column_?)?\d*", name) for name in header):
+        return [], lines  # the names that R, pandas and polars make up say nothing
     is_title = len(header) < 3 or (len(header) != len(first) and _is_trec_line(first))
     return [] if is_title else header, lines
 

@@ -107,7 +107,7 @@ class Table:
         width = len(self.header)
         if self.delimiter != SPACE or sorted(layout.values()) != list(range(width - 1)):
             return False
-        # One more cell in every row is a column of row numbers, as R writes them.
+        # One more cell in every row may be a column of row numbers.
         return {len(cells) for _, cells, _ in self.sample} != {width + 1}
 
 
@@ -141,15 +141,24 @@ def _under_header(table: Table, is_header: Callable[[list[str]], bool]) -> Table
     at = next((at for at, (_, cells, _) in enumerate(top) if is_header(cells)), None)
     if at is None:
         return None
-    header_line, header, written = top[at]
+    header_line, header, _ = top[at]
     below = table.sample[at + 1 :]
-    if table.delimiter == SPACE and written[0] == " " and any(t[0] != " " for _, _, t in below):
-        header = ["", *header]  # pandas gives its column of row numbers no name
+    if _has_unnamed_row_numbers(table.delimiter, top[at], below):
+        header = ["", *header]
     for line, cells, _ in top[:at]:
         if any(_alike(cells, first) for _, first, _ in below[:1]):
             cause = f"this row stands above the header on line {header_line}"
             raise table.source.refusal("header", cause, "Move the header to the top.", line)
     return replace(table, header=header, header_line=header_line)
+
+
+def _has_unnamed_row_numbers(delimiter: str, header: Record, rows: list[Record]) -> bool:
+    """pandas starts such a header with a space, and R's `write.table` leaves it a cell short."""
+    _, names, written = header
+    if delimiter == SPACE and written[0] == " ":
+        return any(text[0] != " " for _, _, text in rows)
+    from_r = (len(cells) == len(names) + 1 and re.match(r'"\d+"', text) for _, cells, text in rows)
+    return delimiter in "\t " and written[0] == '"' and bool(rows) and all(from_r)
 
 
 def _rows_match_header(table: Table) -> bool:

@@ -10,7 +10,7 @@ from campaign.core.problems import listing, quoted
 from campaign.formats.delimited import is_number
 from campaign.formats.lines import text_records, text_table
 from campaign.formats.markup import without_markup
-from campaign.formats.names import GRADE, plain_name
+from campaign.formats.names import GRADE, columns_named, plain_name
 from campaign.formats.nested_json import is_json, parse_json
 from campaign.formats.smart import CITATIONS, slashed_records, smart_records, starred_records
 from campaign.formats.source import Source
@@ -23,7 +23,7 @@ FORMATS = (
 _IDS = ("docno", "docid", "documentid", "id", "pid", "passageid", "corduid", "pmid")
 _TEXTS = ("title", "headline", "abstract", "text", "contents", "content", "body", "passage")
 # Some corpora carry a label or a run's score, which would sway an assessor.
-_NEVER_SHOWN = {*" ".join(GRADE).split(), "relevant", "rank", "run"}
+_NEVER_SHOWN = (*GRADE, "*score rank run")
 
 _DOC = re.compile(r"<doc(\s[^<>]*+)?>", re.IGNORECASE)
 _DOC_END = re.compile(r"</doc\s*+>", re.IGNORECASE)
@@ -36,6 +36,8 @@ class Document(NamedTuple):
     id: str
     """Empty if the record has none."""
     text: str
+    longer_field: str = ""
+    """The name of one that `text` leaves out, although it holds more."""
 
 
 @dataclass(frozen=True)
@@ -138,18 +140,30 @@ def _documents(
                     remedy = "Write it as a string, or a list of strings."
                     raise source.refusal("documents", f"{quoted(name)} is not text", remedy, line)
                 texts.append(part or "")
-        yield Document(line, doc, "\n\n".join(texts))
+        text = "\n\n".join(texts)
+        others = (name for name in fields if name != id_name and name not in text_names)
+        longer = (name for name in others if _spaces(fields[name]) > _spaces(text) + 1)
+        yield Document(line, doc, text, next(longer, ""))
+
+
+def _spaces(value: object) -> int:
+    return value.count(" ") if isinstance(value, str) else 0
 
 
 def _all_text(fields: Mapping[str, object], id_name: str | None, text_names: list[str]) -> str:
     """The usual fields first, and then each other field that has words, after its name."""
     parts = ["\n\n".join(_strings(fields[name])) for name in text_names]
     for name, value in fields.items():
-        if name != id_name and name not in text_names and plain_name(name) not in _NEVER_SHOWN:
+        if name != id_name and name not in text_names and _is_shown(name):
             texts = list(_strings(value))
             if not all(map(is_number, texts)):
                 parts.append(f"{name}: " + "\n".join(texts))
     return "\n\n".join(filter(None, parts))
+
+
+@lru_cache(maxsize=256)
+def _is_shown(name: str) -> bool:
+    return not columns_named([name], _NEVER_SHOWN)
 
 
 def _strings(value: object) -> Iterator[str]:

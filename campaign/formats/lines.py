@@ -29,7 +29,25 @@ def text_table(source: Source, ids: Collection[str], texts: Collection[str]) -> 
     known = table.delimiter not in ": " or all(plain_name(cell) in texts for cell in cells[1:])
     if len(cells) > 1 and plain_name(cells[0]) in ids and known:
         return Table(table.source, table.delimiter, cells, line)
+    _refuse_doubtful_columns(table)
     return table
+
+
+def _refuse_doubtful_columns(table: Table) -> None:
+    (line, first, _), *others = table.sample
+    rows, remedy = (
+        [cells for _, cells, _ in others],
+        "Start with a header that has `id` and `text`.",
+    )
+    if table.delimiter in ": " or len(rows) < 2 or min(map(len, [first, *rows])) < 2:
+        return
+    numbered = all(re.search(r"\d", cells[0]) for cells in rows)
+    if first[:2] == ["0", "1"] or (numbered and not re.search(r"\d", "".join(first[:2]))):
+        raise table.source.refusal("header", "this row may be a header or data", remedy, line)
+    counts_up = [cells[0] for cells in (first, *rows)] == list(map(str, range(len(rows) + 1)))
+    if counts_up and all(len(cells) > 2 and re.fullmatch(r"\S*\d", cells[1]) for cells in rows):
+        cause = "the first column could hold ids or row numbers"
+        raise table.source.refusal("ambiguous", cause, "Add a header row.", line)
 
 
 def text_records(table: Table, text_name: str) -> Iterator[tuple[int, dict[str, str]]]:

@@ -17,7 +17,7 @@ from campaign.formats.rows import Rows
 
 Columns = dict[str, Sequence[Any]]
 
-_NUMBERS = ("score", "rank", "grade", "method", "probability")
+_NUMBERS = ("score", "other score", "rank", "grade", "method", "probability")
 
 
 def offers(data: object, method: str) -> bool:

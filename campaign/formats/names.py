@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from campaign.core.problems import quoted, refusal
 
 Names = Sequence[str]
-"""A role's names, surest first. Those in one string are equally sure."""
+"""A role's names, surest first. Those in one string are equally sure. `*` is any text."""
 
 # PyTerrier has `qid` beside the text of the `query`, and `docno` beside an index's own `docid`.
 TOPIC: Names = (
@@ -19,13 +19,18 @@ DOC: Names = (
     "docid documentid corpusid pid passageid documentno documentnumber docnumber",
     "doc document",
 )
-GRADE: Names = ("relevance grade rel label judgment judgement rating", "score")
+# BEIR calls its grades `score`, but beside a `human_label` that is more likely a model's score.
+GRADE: Names = (
+    "relevance grade rel label judgment judgement rating",
+    "score *relevance *relevant *label *grade *judgment *rating relevancescore qrel gold",
+)
 
 RUN_ROLES: Mapping[str, Names] = {
     "topic": TOPIC,
     "doc": DOC,
     "rank": ("rank", "position"),
     "score": ("score", "sim similarity"),
+    "other score": ("*score *scores rsv",),
     "tag": ("tag", "runtag", "runid", "runname", "run", "system", "name"),
 }
 QRELS_ROLES: Mapping[str, Names] = {
@@ -33,9 +38,9 @@ QRELS_ROLES: Mapping[str, Names] = {
     "iteration": ("subtopic", "iteration", "iter", "q0"),
     "doc": DOC,
     "grade": GRADE,
-    "stratum": ("stratum",),
+    "stratum": ("stratum", "strata stratumid"),
     "method": ("method",),
-    "probability": ("probability prob iprob",),
+    "probability": ("probability prob iprob", "inclusionprob* samplingprob*"),
 }
 
 
@@ -47,7 +52,8 @@ def plain_name(name: str) -> str:
 def columns_named(header: Sequence[str], names: Names) -> list[int]:
     """The columns that have the surest of `names` that any has."""
     plain = list(map(plain_name, header))
-    found = ([at for at, name in enumerate(plain) if name in equal.split()] for equal in names)
+    patterns = (equal.replace("*", ".*").replace(" ", "|") for equal in names)
+    found = ([at for at, name in enumerate(plain) if re.fullmatch(each, name)] for each in patterns)
     return next(filter(None, found), [])
 
 
@@ -58,10 +64,13 @@ def find_columns(
     file: str,
     line: int | None = None,
 ) -> dict[str, int]:
-    """The column of each role that has one. Two for one role must hold the same `values`."""
+    """The column of each role that has one. Two for one role must hold the same `values`.
+
+    The role `other X` is looked for only where there is no `X`.
+    """
     layout = {}
     for role, names in roles.items():
-        if not (found := columns_named(header, names)):
+        if not (found := columns_named(header, names)) or role.removeprefix("other ") in layout:
             continue
         layout[role] = first = found[0]
         for other in found[1:]:

@@ -30,6 +30,9 @@ def parse_json(source: Source, text: str, first_line: int = 1, **hooks: Any) -> 
 
 
 def nested_rows(source: Source, value_name: str) -> Rows:
+    if re.match(rb"\s*+\{[^{}\n]*+\}[ \r]*+\n\s*+\{", source.data):
+        remedy = "Save it as a table with a header row."
+        raise source.refusal("json", "this is JSON Lines, with a record a line", remedy, 1)
     # Objects become tuples of items, so that a repeated key is seen rather than overwritten.
     document = parse_json(source, source.text, object_pairs_hook=tuple)
     if not isinstance(document, tuple) or not all(isinstance(v, tuple) for _, v in document):

@@ -14,6 +14,7 @@ from campaign.formats.qrels_lines import NAME_THEM, PRELS, read_qrels_lines
 from campaign.formats.rows import Rows
 from campaign.formats.run_lines import SWAPPED
 from campaign.formats.source import Source
+from campaign.formats.spoiled_ids import twin_topics
 
 _NTCIR_LEVEL = re.compile(r"L[0-9]+")
 
@@ -47,7 +48,12 @@ def checked_qrels(
         numeric_ids=classic,
         method=None if method is None else method[first].astype(np.int32),
     ).mapped(grade_map)
-    return qrels, [*problems, *_blanks(rows, blank), *_oddities(rows.file, qrels, blank[first])]
+    return qrels, [
+        *problems,
+        *_blanks(rows, blank),
+        *twin_topics(rows.file, topics),
+        *_oddities(rows.file, qrels, blank[first]),
+    ]
 
 
 def graded_rows(source: Source) -> tuple[Rows, Floats, list[Problem]]:
@@ -93,7 +99,7 @@ def _grades(rows: Rows) -> tuple[Floats, Mask]:
         levels = [float(text[1:]) if _NTCIR_LEVEL.fullmatch(text) else np.nan for text in texts]
         grade = grade.copy()
         grade[words] = np.take(levels, codes)
-        blank[words] = np.take([text in ("", "?") for text in texts], codes)
+        blank[words] = np.take([text in ("", "?", "NA") for text in texts], codes)
         grade[blank] = UNJUDGED
     return grade, blank
 

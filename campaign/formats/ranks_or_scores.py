@@ -65,6 +65,16 @@ def swapped_columns(rows: Rows, rank: Floats, score: Floats) -> Iterator[Problem
         yield rows.problem(_FIRST, "scores-or-ranks", cause, remedy, "notice")
 
 
+def refuse_other_order(rows: Rows, rank: Floats, score: Floats) -> None:
+    """A column such as `ce_score` may be the run's score, or one from an earlier stage."""
+    topic = rows["topic"].encode()[0]
+    order = np.lexsort((score, rank, topic))
+    if (_steps(score[order], topic[order]) > 0).any():
+        cause = "the ranks give one order, and a column that is named like a score gives another"
+        remedy = "Name that column `score`, or to follow the ranks set `order: rank`."
+        raise InputError(rows.problem(_FIRST, "ambiguous", cause, remedy))
+
+
 def _is_whole(values: Floats) -> bool:
     return bool((np.isfinite(values) & (values == np.floor(values))).all())
 

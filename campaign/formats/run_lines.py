@@ -11,13 +11,14 @@ from campaign.core.strings import Strings
 from campaign.formats.columns import ColumnFile, doubt_without_iteration
 from campaign.formats.names import RUN_ROLES
 from campaign.formats.nested_json import is_json, nested_rows
-from campaign.formats.ranks_or_scores import swapped_columns, third_column
+from campaign.formats.ranks_or_scores import refuse_other_order, swapped_columns, third_column
 from campaign.formats.rows import Rows
 from campaign.formats.source import Source
 
 SWAPPED = "Are the arguments swapped? The qrels come first, then the runs."
 
 _TREC = {"topic": 0, "doc": 2, "rank": 3, "score": 4, "tag": 5}
+_TREC_IDS = {"topic": 0, "doc": 2, "rank": 3}
 _TREC_LINE = "topic Q0 document rank score tag"
 _NAME_THEM = "Start the file with a header row that names its columns, such as `qid docid score`."
 
@@ -38,11 +39,12 @@ def read_run_lines(source: Source, order: Order) -> RunLines:
         return readable(nested_rows(source, "score"), order, [])
     file = ColumnFile(source)
     named = file.named(RUN_ROLES)
-    trec = named == _TREC and file.has_iteration and file.width >= 6
+    trec = file.has_iteration and file.width >= 6 and named.items() >= _TREC_IDS.items()
+    trec = trec and all(_TREC.get(role.removeprefix("other ")) == at for role, at in named.items())
     if {"topic", "doc"} < named.keys() and named.keys() & {"rank", "score"} and not trec:
         rows = file.split_named(named)
     else:
-        file.check_header(_TREC, RUN_ROLES)
+        file.check_header({**_TREC, "other score": 4}, RUN_ROLES)
         rows = _three_columns(file) if file.width == 3 else _trec_columns(file)
     return readable(file.with_sound_ids(rows), order, file.problems)
 
@@ -60,6 +62,8 @@ def readable(rows: Rows, order: Order, problems: list[Problem]) -> RunLines:
         rows, values = rows.where(~bad), {name: column[~bad] for name, column in values.items()}
     if len(values) == 2:
         problems += swapped_columns(rows, values["rank"], values["score"])
+    if "other score" in rows.columns and order is Order.SCORE:
+        refuse_other_order(rows, values["rank"], rows["other score"].numbers())
     score = values["score"] if decider == "score" else None
     return RunLines(rows, values.get("rank"), score, problems)
 
@@ -76,6 +80,8 @@ def _three_columns(file: ColumnFile) -> Rows:
 def _trec_columns(file: ColumnFile) -> Rows:
     if file.width == 4 and all(len(fields) < 6 for fields in file.sample):
         remedy = f"{SWAPPED} A run's lines are `{_TREC_LINE}`, unless a header row names others."
+        if any("." in text.rstrip("0").rstrip(".") for text in file.sampled(3)):
+            raise file.refusal("ambiguous", "four columns need names", _NAME_THEM)
         raise file.refusal("swapped", "with 4 fields a line, this looks like qrels", remedy)
     rows = file.split(_TREC if file.has_iteration else {**_TREC, "iteration": 1})
     garbled = np.zeros(len(rows), np.bool_)

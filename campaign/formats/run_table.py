@@ -51,6 +51,7 @@ def parse_run_table(source: Source, folder: Path) -> RunTable:
     for record in table.records():
         line, values, _ = record
         cell = dict.fromkeys(COLUMNS, "") | dict(zip(header, values, strict=False))
+        cell |= {name: "" for name in ("pooled", "priority") if cell[name] == "NA"}  # R's blank
         file = folder / cell["file"].replace("\\", "/") if cell["file"] else None
         if file and header[0] == "file" and values[0].startswith("#") and not file.exists():
             continue  # a row that is commented out
@@ -77,7 +78,7 @@ def parse_run_table(source: Source, folder: Path) -> RunTable:
         complain(header_line, "the table has no rows", "Add a row for each run.")
     raise_errors([*problems, *_repeats(source, rows)])
     return RunTable(
-        source.name, _blanks_filled(source, rows), problems + _near_groups(source, rows)
+        source.name, _blanks_filled(source, rows), [*problems, *_near_groups(source, rows)]
     )
 
 
@@ -124,13 +125,16 @@ def _blanks_filled(source: Source, rows: list[TableRow]) -> list[TableRow]:
     ]
 
 
-def _near_groups(source: Source, rows: list[TableRow]) -> list[Problem]:
+def _near_groups(source: Source, rows: list[TableRow]) -> Iterator[Problem]:
     spellings: dict[str, set[str]] = {}
     for row in rows:
         if group := row.entrant.group:
             spellings.setdefault(group.casefold(), set()).add(group)
+    if sum(row.entrant.group == "NA" for row in rows) > 1:
+        remedy = "If it stands for no group, empty those cells."
+        yield notice("groups", "several runs are in a group named `NA`", remedy, source.name)
     remedy = "They count as different groups. Spell one group one way."
-    return [
+    yield from [
         notice(
             "groups", f"groups differ only in case: {listing(sorted(same))}", remedy, source.name
         )

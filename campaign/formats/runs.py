@@ -14,7 +14,7 @@ from campaign.core.strings import Strings, join_lines
 from campaign.formats.rows import Rows
 from campaign.formats.run_lines import RunLines, read_run_lines
 from campaign.formats.source import Source
-from campaign.formats.spoiled_ids import spoiled_ids
+from campaign.formats.spoiled_ids import spoiled_ids, twin_topics
 
 _HEAVY_TIES = 0.25
 _USUAL_MOST_DOCUMENTS = 1000
@@ -65,6 +65,7 @@ def checked_run(lines: RunLines, rules: RunRules) -> ParsedRun:
     if rules.numeric_ids:
         rows = rows.with_numeric_ids()
     topics, topic = index_topics(rows["topic"])
+    problems += twin_topics(rows.file, topics)
     scores = _sort_values(lines, rules)
     doc_keys = rows["doc"].keys()
     order = ranking_order(topic, scores, rows["doc"])
@@ -85,8 +86,7 @@ def checked_run(lines: RunLines, rules: RunRules) -> ParsedRun:
         order = drop(surplus)
         cuts = offsets()
     run = Run(topics, cuts, rows["doc"].take(order), scores[order], doc_keys[order])
-    if lines.score is not None:
-        problems += _doubtful_order(run, lines, order)
+    problems += _doubtful_order(run, lines, order)
     tag, tag_problems = _tag(rows)
     return ParsedRun(run, tag, problems + tag_problems)
 
@@ -177,16 +177,22 @@ def _doubtful_order(run: Run, lines: RunLines, order: Ints) -> Iterator[Problem]
     tied = within & (run.scores[1:] == run.scores[:-1])
     ties, neighbours = np.count_nonzero(tied), np.count_nonzero(within)
     remedy = "Ties go by document id, descending, as at TREC."
-    if lines.rank is not None:
+    both = lines.rank is not None and lines.score is not None
+    decider = "rank" if lines.score is None else "score"
+    if both:
         remedy += f" {_BY_RANK}"
     if ties > _HEAVY_TIES * neighbours:
-        cause = f"heavy ties: {ties / neighbours:.0%} of documents score the same as the one above"
+        cause = (
+            f"heavy ties: {ties / neighbours:.0%} of documents {decider} the same as the one above"
+        )
         if ties == neighbours:
-            cause = "constant scores: all scores in each topic are equal, so all documents tie"
+            cause = (
+                f"constant {decider}s: all {decider}s in each topic are equal, so all documents tie"
+            )
         yield lines.rows.problem(
             order[1:][tied].min(keepdims=True), "ties", cause, remedy, "notice"
         )
-    if lines.rank is not None:
+    if both and lines.rank is not None:
         rank = lines.rank[order]
         if (against := within & ~tied & (rank[1:] < rank[:-1])).any():
             cause = "the rank column contradicts the scores"

@@ -1,10 +1,11 @@
-"""Document ids that a spreadsheet or a data frame has turned into numbers or dates."""
+"""Ids that a spreadsheet or a data frame has turned into numbers or dates."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from campaign.core.problems import Problem, quoted
+from campaign.core.problems import Problem, notice, quoted
+from campaign.core.topics import spelt_twice
 from campaign.formats.rows import Rows
 
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -13,6 +14,12 @@ _SPOILED = (
     rf"|\d\d?-{_MONTH}(-\d+)?|{_MONTH}-\d\d"  # 04-Mar and Mar-04
     r"|\d\d?[/.]\d\d?[/.]\d{4})$"  # 3/4/2021
 )
+
+
+def twin_topics(file: str, topics: tuple[str, ...]) -> Iterator[Problem]:
+    for one, other in spelt_twice(topics)[:1]:
+        cause = f"it has both topic {quoted(one)} and topic {quoted(other)}"
+        yield notice("twin-topics", cause, "They count as two. Spell a topic one way.", file)
 
 
 def spoiled_ids(rows: Rows) -> Iterator[Problem]:

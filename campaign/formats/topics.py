@@ -18,7 +18,7 @@ _IDS = ("num", "number", "id", "qid", "queryid", "topicid", "identifier", "docno
 # A role takes the first of its names that is present and not yet taken.
 _ROLES = {
     "id": _IDS,
-    "title": ("title", "query", "text", "content"),
+    "title": ("title", "query", "text", "content", "querytext", "topictext", "topic"),
     "description": ("description", "desc", "question", "text"),
     "narrative": ("narrative", "narr"),
 }

@@ -1,6 +1,7 @@
 """A track's corpus, read file by file so that only one file's text is held at a time."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -101,7 +102,9 @@ class _Reader:
         corpus.hashes[path] = source.sha256
         file = parse_documents(source)
         faults: dict[str, tuple[str, list[int]]] = {}
+        longer: Counter[str] = Counter()
         for document in file.documents:
+            longer[document.longer_field] += 1
             if not self.by_position and (fault := self._fault(document, source.name)):
                 kind, cause = fault
                 faults.setdefault(kind, (cause, []))[1].append(document.line)
@@ -114,6 +117,11 @@ class _Reader:
                 corpus.numbers.add(doc)
             if self.keep_words:
                 corpus.words.add(document.text)
+        for name, count in longer.items():
+            if name and 2 * count > longer.total():
+                cause = f"most of the documents' text is in {quoted(name)}, which is not read"
+                remedy = "For baselines and word counts to use it, rename it `text`."
+                corpus.notices.append(notice("unread-field", cause, remedy, source.name))
         for kind, (cause, lines) in faults.items():
             self.problems.append(Problem(kind, cause, _REMEDIES[kind], source.name, lines))
         if not faults and len(self.places) == before:

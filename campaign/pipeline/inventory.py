@@ -24,7 +24,7 @@ _NAMED: Mapping[Role, re.Pattern[str]] = {
     "topics": re.compile(r"(?i)topic|quer|\.qry\b|\.que\b"),
     "run": re.compile(r"(?i)(?<![a-z])(runs?|submissions?|input)(?![a-z])|\.(res|trec)\b"),
 }
-_NEVER_INPUT = re.compile(r"(?i)^(readme|licen[cs]e)|\.(md|ya?ml|py|sh|ipynb|pdf|png|html)$")
+_NEVER_INPUT = re.compile(r"(?i)^(readme|licen[cs]e)|\.(readme|md|ya?ml|py|sh|ipynb|pdf|png|html)$")
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from campaign.core.problems import Problem, listing, refusal
@@ -41,8 +42,12 @@ def scaffold(folder: Path, found: list[Found]) -> Scaffold:
     errors = [error for each in found if each.role != "unused" for error in each.errors]
     table = one.get("table")
     run_lines = [f"table: {_written(table.path, folder) if table else TABLE}"]
-    if table and not _lists_all(table, runs):
-        run_lines += ["files:", *(f"  - {_written(p, folder)}" for p in _tops(found, folder))]
+    files = _tops(found, folder)
+    if not table or _lists_all(table, runs):
+        # Only so that `check` notices a run that is put in one of these folders later.
+        files = [path for path in files if path.is_dir()]
+    if files:
+        run_lines += ["files:", *(f"  - {_written(path, folder)}" for path in files)]
     track = [
         _topics_line(one.get("topics"), one.get("qrels"), folder),
         "runs:",
@@ -75,16 +80,18 @@ def scaffold(folder: Path, found: list[Found]) -> Scaffold:
 
 def _run_table(runs: list[Path], folder: Path) -> str:
     names = [path.relative_to(folder) for path in runs]
-    one_folder = len({name.parent for name in names}) == 1
-    rows = ((name.as_posix(), _group(name, one_folder), None, None, None) for name in names)
+    levels = zip(*(name.parent.parts for name in names), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    rows = (
+        (name.as_posix(), _group(Path(*name.parts[shared:])), None, None, None) for name in names
+    )
     return format_csv(("file", "group", "pooled", "priority", "type"), rows, "\t")
 
 
-def _group(run: Path, one_folder: bool) -> str | None:
+def _group(run: Path) -> str | None:
     """The first word that may be a team's: `TEAM` in `input.TEAM_EN_Run.3`, or in `TEAM/1.txt`."""
     stem = run.name if len(run.suffix) > 5 else run.stem
-    words = re.split(r"[\W_]+", stem)
-    named = words if one_folder else [*run.parent.parts[-1:], *words]
+    named = [*run.parent.parts, *re.split(r"[\W_]+", stem)]
     return next((word for word in named if not _SAYS_NOTHING.fullmatch(word)), None)
 
 
