@@ -35,11 +35,12 @@ def serve(
     from contextlib import closing
 
     from campaign.core.records import ORGANISER
-    from campaign.formats.links import issue_secrets, read_secrets
+    from campaign.formats.links import read_entries
     from campaign.pipeline.office import Office
 
     with missing_extra("judging in the browser", "web"):
         from campaign.web.app import judging_app
+        from campaign.web.links import Links
         from campaign.web.listening import Listener
 
     live = read_track(config, track)
@@ -47,7 +48,7 @@ def serve(
     listed = [each.name for each in live.settings.assessors]
     if live.settings.open_panel:
         listed = [
-            name for name in [*read_secrets(live.path), *names] if name != ORGANISER
+            name for name in [*read_entries(live.path), *names] if name != ORGANISER
         ] or listed
     spelt = {name.casefold(): live.spelt(name) for name in reversed(listed)}
     names = [ORGANISER, *dict.fromkeys(spelt[name.casefold()] for name in listed)]
@@ -57,12 +58,14 @@ def serve(
         closing(Listener(host, port, public_url)) as listener,
         closing(Office(live, "browser")) as office,
     ):
-        secrets = issue_secrets(live.path, names, renew or [])
-        app = judging_app(office, texts, secrets, listener.site)
+        links = Links(live.path, names, listener.site.url)
+        for name in renew or []:
+            links.renew(name)
+        app = judging_app(office, texts, links, listener.site)
         if not listener.is_loopback:
             labelled("notice", "links and documents travel unencrypted. Put HTTPS in front of it.")
         width = max(map(len, names))
         for name in names:
-            typer.echo(printable(f"{name:<{width}}  {listener.site.url}/as/{secrets[name]}/"))
+            typer.echo(printable(f"{name:<{width}}  {links.url(name) or 'revoked'}"))
         typer.echo("Send each person their own link only. Ctrl+C stops the server.", err=True)
         listener.serve(app)

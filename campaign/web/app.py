@@ -1,6 +1,5 @@
 """The routes. Whoever holds a link acts under its name, and under no other."""
 
-import hashlib
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,12 +17,11 @@ from campaign.core.problems import InputError
 from campaign.core.records import ORGANISER
 from campaign.formats.sheets import MAX_SECONDS
 from campaign.pipeline.office import Office
-from campaign.pipeline.status import status_of
-from campaign.report import status as words
 from campaign.report.blocks import printable
-from campaign.report.progress import progress_sentences
 from campaign.web import views
 from campaign.web.guard import Guard, Site
+from campaign.web.links import DeadLinkError, Links
+from campaign.web.organiser import add_organiser_routes
 
 _HISTORY = 200
 _Id = Annotated[str, Field(min_length=1, max_length=1000)]
@@ -44,10 +42,7 @@ class Answer(Undo):
     note: Annotated[str, Field(max_length=2000)] = ""
 
 
-def judging_app(
-    office: Office, texts: Mapping[str, str], secrets: Mapping[str, str], site: Site
-) -> ASGIApp:
-    """`secrets` are by name."""
+def judging_app(office: Office, texts: Mapping[str, str], links: Links, site: Site) -> ASGIApp:
     app = FastAPI(openapi_url=None)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     app.add_exception_handler(InputError, _refused)
@@ -55,14 +50,9 @@ def judging_app(
     pages = Environment(loader=PackageLoader("campaign.web"), autoescape=True)
     pages.undefined = StrictUndefined
     track = office.track
-    pages.globals |= {"campaign": track.reader.config.campaign.name, "words": words}
-    # Looked up by digest, so that the time taken says nothing of a secret.
-    names = {_digest(secret): name for name, secret in secrets.items()}
-
-    def holder(secret: str) -> str:
-        if (name := names.get(_digest(secret))) is None:
-            raise HTTPException(404, "This link is not valid. Ask the organiser for yours.")
-        return name
+    pages.globals["campaign"] = track.reader.config.campaign.name
+    app.add_exception_handler(DeadLinkError, _dead_link)
+    overview, holder = add_organiser_routes(app, office, texts, links, pages), links.holder
 
     @app.get("/")
     def entrance() -> Response:
@@ -72,11 +62,7 @@ def judging_app(
     def home(secret: str) -> Response:
         if holder(secret) != ORGANISER:
             return judging(secret)
-        with office.current():
-            status = status_of(track)
-        remarks = list(progress_sentences(status.progress))[1:]
-        page = pages.get_template("organiser.html")
-        return HTMLResponse(page.render(status=status, remarks=remarks))
+        return overview()
 
     @app.get("/as/{secret}/judge")
     def judging(secret: str) -> Response:
@@ -135,5 +121,5 @@ def _malformed(request: Request, error: Exception) -> Response:
     return JSONResponse({"detail": "the request is malformed."}, 422)
 
 
-def _digest(secret: str) -> bytes:
-    return hashlib.sha256(secret.encode(errors="replace")).digest()
+def _dead_link(request: Request, error: Exception) -> Response:
+    return JSONResponse({"detail": "This link is not valid. Ask the organiser for yours."}, 404)
