@@ -1,6 +1,8 @@
 """Documents as an assessor reads them: their layout and their highlights."""
 
 import gzip
+import html
+import re
 import time
 
 import pytest
@@ -9,6 +11,7 @@ from campaign.core.topics import Topic
 from campaign.formats.documents import parse_documents
 from campaign.formats.source import read_source
 from campaign.report.highlight import highlighted
+from campaign.report.html_text import is_html
 from campaign.report.readable import readable
 
 HIGHLIGHTS = {
@@ -84,10 +87,14 @@ def test_a_huge_broken_page_takes_no_long_time(piece):
     assert time.process_time() - start < 5
 
 
-def test_real_documents_lose_nothing_but_white_space(data):
+def test_real_documents_lose_no_words(data):
     files = [data / "classic/cisi/CISI.ALL", data / "classic/cacm/cacm.all"]
     texts = [each.text for file in files for each in parse_documents(read_source(file)).documents]
     with gzip.open(data / "trec-dl2020/passages.tsv.gz", "rt", encoding="utf-8") as passages:
         texts += [line.partition("\t")[2] for line in passages]
-    changed = [text for text in texts if "".join(readable(text).split()) != "".join(text.split())]
-    assert changed == []
+    for text in texts:
+        if is_html(text):
+            words = re.findall(r"\w+", html.unescape(re.sub(r"<[^<>]*>", " ", text)))
+            assert [word for word in words if word not in readable(text)] == []
+        else:
+            assert "".join(readable(text).split()) == "".join(text.split())

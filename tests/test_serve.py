@@ -1,15 +1,19 @@
 import os
-import shutil
 import sys
 
 import httpx
 import pytest
+from browsers import free_port, https_proxy, press, program, saved, showing
 from helpers import graded, near, ranked, table
 from people import make_campaign, named, records_of, serving
 
+from campaign.core.problems import InputError
+from campaign.formats.links import tag_of
+from campaign.web.links import DeadLinkError, Links
+from campaign.web.listening import site_url
+
 PAIR = {"assessors": named("first", "second"), "panel": {"overlap": 1}}
 MARKUP = "<img src=x onerror=alert(1)><script>document.title='ran'</script>"
-_QUIET = "gpu quic background-networking component-update sync"
 
 
 @pytest.fixture(scope="module")
@@ -17,38 +21,6 @@ def site(tmp_path_factory):
     config = make_campaign(tmp_path_factory.mktemp("site"), judging=PAIR)
     with serving(config) as (_, links), httpx.Client(trust_env=False) as client:
         yield config, links, client
-
-
-@pytest.fixture
-def open_page():
-    """Each page is in a profile of its own, and must raise no error."""
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    flags, errors = ["--no-first-run", *(f"--disable-{name}" for name in _QUIET.split())], []
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program, args=flags)
-
-        def at(link):
-            page = chromium.new_page()
-            page.set_default_timeout(20_000)
-            page.on("pageerror", lambda error: errors.append(error))
-            page.goto(link)
-            return page
-
-        yield at
-        chromium.close()
-    assert not errors
-
-
-def press(page, doc, key):
-    page.locator("#docid", has_text=doc).wait_for()
-    page.keyboard.press(key)
-
-
-def saved(page, text):
-    page.locator("#saved", has_text=text).wait_for()
 
 
 def test_two_assessors_judge_a_topic_and_the_organiser_adjudicates(open_page, cli, tmp_path):
@@ -81,6 +53,7 @@ def test_two_assessors_judge_a_topic_and_the_organiser_adjudicates(open_page, cl
         for _ in range(4):
             second.locator("#work").wait_for()
             doc = second.inner_text("#docid")
+            showing(second, doc)
             second.click(f"[data-grade='{2 * (doc == 'd00')}']")
             saved(second, doc)
 
@@ -103,7 +76,6 @@ def test_an_answer_outlives_a_lost_reply_and_idle_time_is_not_billed(open_page, 
     config = make_campaign(tmp_path, judging={"idle_seconds": 0.2})
     with serving(config) as (_, links):
         page = open_page(links["assessor"])
-        page.on("dialog", lambda dialog: dialog.accept())
         page.route("**/answer", lambda route: (route.fetch(), route.abort()))
         page.locator("#work").wait_for()
         page.wait_for_timeout(700)
@@ -154,14 +126,128 @@ def test_requests_from_elsewhere_are_refused(site, headers, code):
     assert "default-src 'none'" in response.headers["Content-Security-Policy"]
 
 
-def test_links_last_until_renewed_and_stay_out_of_the_log(site):
-    config, links, client = site
-    with serving(config, "--renew", "first") as (process, again):
-        client.get(again["second"]).raise_for_status()
+def secret_of(link):
+    return link.split("/")[-2]
+
+
+def test_links_last_until_renewed_and_stay_out_of_the_log(tmp_path):
+    config = make_campaign(tmp_path, judging=PAIR)
+    with serving(config) as (_, links), serving(config, "--renew", "first") as (process, again):
+        assert httpx.get(again["second"], trust_env=False).status_code == 200
+        assert httpx.get(links["first"], trust_env=False).status_code == 404
         process.terminate()
         assert process.stdout.read() == ""
-    kept = {name: link.split("/")[-2] == again[name].split("/")[-2] for name, link in links.items()}
+    kept = {name: secret_of(link) == secret_of(again[name]) for name, link in links.items()}
     assert kept == {"organiser": True, "first": False, "second": True}
+
+
+def test_a_revoked_link_stays_so_until_it_is_renewed(tmp_path):
+    ledger = tmp_path / "judgments.db"
+    links = Links(ledger, ["first", "second"], "https://host")
+    old = secret_of(links.url("first"))
+    links.revoke("first")
+    restarted = Links(ledger, ["first"], "https://host")
+    assert restarted.url("first") is None
+    for dead in (old, tag_of(old), secret_of(links.url("second")), "", "é"):
+        with pytest.raises(DeadLinkError):
+            restarted.holder(dead)
+    restarted.renew("first")
+    new = secret_of(links.url("first"))
+    assert (links.holder(new), tag_of(new)) == ("first", tag_of(old))
+    with pytest.raises(InputError, match="has no link"):
+        links.renew("third")
+
+
+def test_waiting_answers_go_to_the_renewed_link_and_no_other(open_page, cli, tmp_path):
+    config, port = make_campaign(tmp_path / "one", judging=PAIR), free_port()
+    other = make_campaign(tmp_path / "other", judging=PAIR)
+    with serving(config, "--port", str(port)) as (_, links):
+        page = open_page(links["first"])
+        showing(page, "d00")
+        assert "cannot listen" in cli("serve", config, "--port", port, code=1).err
+        name, renewed = cli("serve", config, "--port", port, "--renew", "First").out.split()
+        assert name == "first"
+        press(page, "d00", "2")
+        page.locator("#trouble", has_text="This link no longer works").wait_for()
+        assert page.is_disabled("[data-grade='1']")
+        assert page.reload().status == 404
+        assert page.inner_text("h1") == "This link does not work"
+        page.goto(links["second"])
+        page.locator("#work").wait_for()
+    with serving(other, "--port", str(port)) as (_, others):
+        page.goto(others["first"])
+        page.locator("#work").wait_for()
+    assert records_of(config) == records_of(other) == []
+    with serving(config, "--port", str(port)):
+        page.goto(renewed)
+        saved(page, "Saved d00")
+    assert [record[:4] for record in records_of(config)] == [("1", "d00", "first", 2)]
+
+
+def test_a_damaged_file_of_links_makes_answers_wait(site):
+    config, links, client = site
+    file = config.parent / "judgments.db.links"
+    sound = file.read_bytes()
+    file.write_text("[")
+    status = client.post(links["first"] + "hand", json={}).status_code
+    file.write_bytes(sound)
+    assert status == 503
+
+
+@pytest.mark.parametrize("path", ["/as/wrong/", "/as/wrong", "/as/", "/as/wrong/judge", "/other"])
+def test_a_wrong_address_gets_a_page(site, path):
+    _, links, client = site
+    response = client.get(httpx.URL(links["first"]).join(path))
+    assert response.status_code == 404
+    assert "<h1>This link does not work</h1>" in response.text
+
+
+@pytest.mark.parametrize(
+    ("given", "origin"),
+    [
+        ("https://Host:443", "https://host"),
+        ("http://host:80/", "http://host"),
+        ("https://host:80", "https://host:80"),
+        ("https://[::1]:443", "https://[::1]"),
+        ("https://bücher.example", "https://xn--bcher-kva.example"),
+    ],
+)
+def test_the_public_url_is_written_as_a_browser_writes_it(given, origin):
+    assert site_url("127.0.0.1", 8000, given) == origin
+
+
+@pytest.mark.parametrize("given", ["host", "https://host/a", "https://host:x", "https://me@host"])
+def test_a_public_url_that_is_no_site_is_refused(given):
+    with pytest.raises(InputError, match="not the address of a site"):
+        site_url("127.0.0.1", 8000, given)
+
+
+def test_a_public_url_with_the_usual_port_takes_posts(tmp_path):
+    port = free_port()
+    options = "--port", str(port), "--public-url", "https://judging.example:443"
+    with serving(make_campaign(tmp_path), *options) as (_, links):
+        url = f"http://127.0.0.1:{port}/as/{secret_of(links['assessor'])}/hand"
+        headers = {"Host": "judging.example", "Origin": "https://judging.example"}
+        assert httpx.post(url, json={}, headers=headers, trust_env=False).status_code == 200
+
+
+@pytest.mark.parametrize("keeps_host", [True, False])
+def test_judging_through_an_https_proxy(open_page, tmp_path, keeps_host):
+    program("caddy")
+    config, inner, outer = make_campaign(tmp_path), free_port(), free_port()
+    options = "--port", str(inner), "--public-url", f"https://localhost:{outer}"
+    with (
+        serving(config, *options) as (_, links),
+        https_proxy(tmp_path, outer, f"127.0.0.1:{inner}", keeps_host),
+    ):
+        link = links["assessor"]
+        redirect = httpx.get(link.rstrip("/"), verify=False, trust_env=False)
+        assert redirect.headers["Location"] == httpx.URL(link).path
+        page = open_page(link.rstrip("/"), ignore_https_errors=True)
+        press(page, "d00", "2")
+        saved(page, "Saved d00")
+        assert page.url == link
+    assert [record[:4] for record in records_of(config)] == [("1", "d00", "assessor", 2)]
 
 
 def test_a_missing_extra_is_named(cli, monkeypatch):

@@ -1,4 +1,5 @@
-from typing import Annotated
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -7,6 +8,10 @@ from campaign.cli.live import AllowMissing, TrackOption, read_texts, read_track
 from campaign.cli.options import ConfigArgument
 from campaign.core.problems import missing_extra, quoted, refusal, suggestion
 from campaign.report.blocks import printable
+
+if TYPE_CHECKING:
+    from campaign.pipeline.live import LiveTrack
+    from campaign.web.links import Links
 
 
 def serve(
@@ -26,7 +31,8 @@ def serve(
         typer.Option(metavar="URL", help="Where assessors reach it, as through a proxy."),
     ] = None,
     renew: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Replace this person's link.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Replace this person's link, also while a server runs."),
     ] = None,
     allow_missing: AllowMissing = False,
     track: TrackOption = None,
@@ -34,38 +40,66 @@ def serve(
     """Judge in the browser. Prints a secret link for each assessor and for the organiser."""
     from contextlib import closing
 
-    from campaign.core.records import ORGANISER
-    from campaign.formats.links import read_entries
     from campaign.pipeline.office import Office
 
     with missing_extra("judging in the browser", "web"):
         from campaign.web.app import judging_app
         from campaign.web.links import Links
-        from campaign.web.listening import Listener
+        from campaign.web.listening import Listener, PortTakenError, site_url
 
     live = read_track(config, track)
-    texts, names = read_texts(live, allow_missing), list(map(live.assessor, assessor or []))
+    names, renewed = _names(live, assessor or []), [live.spelt(name) for name in renew or []]
+    for unknown in sorted(set(renewed) - set(names)):
+        raise refusal("assessor", f"{quoted(unknown)} has no link", suggestion(unknown, names))
+
+    def issued(url: str) -> Links:
+        links = Links(live.path, names, url)
+        for name in renewed:
+            links.renew(name)
+        return links
+
+    try:
+        listener = Listener(host, port, public_url)
+    except PortTakenError:
+        if not renewed:
+            raise
+        _print_links(issued(site_url(host, port, public_url)), renewed)
+        labelled(
+            "notice",
+            f"port {port} is in use, so no server was started. A running server of this ledger "
+            "now takes the new link, and refuses the old.",
+        )
+        return
+    with closing(listener):
+        # Before the corpus is read, which can take minutes: an old link must stop at once.
+        links = issued(listener.site.url)
+        texts = read_texts(live, allow_missing)
+        with closing(Office(live, "browser")) as office:
+            app = judging_app(office, texts, links, listener.site)
+            if not listener.is_loopback:
+                warning = "links and documents travel unencrypted. Put HTTPS in front of it."
+                labelled("notice", warning)
+            _print_links(links, names)
+            typer.echo("Send each person their own link only. Ctrl+C stops the server.", err=True)
+            listener.serve(app)
+
+
+def _names(live: "LiveTrack", given: Sequence[str]) -> list[str]:
+    """Who gets a link. Where the config lists nobody, it is whoever was ever given one."""
+    from campaign.core.records import ORGANISER
+    from campaign.formats.links import read_entries
+
+    named = [live.assessor(name) for name in given]
     listed = [each.name for each in live.settings.assessors]
     if live.settings.open_panel:
-        listed = [
-            name for name in [*read_entries(live.path), *names] if name != ORGANISER
-        ] or listed
+        linked = [name for name in [*read_entries(live.path), *named] if name != ORGANISER]
+        listed = linked or listed
     spelt = {name.casefold(): live.spelt(name) for name in reversed(listed)}
-    names = [ORGANISER, *dict.fromkeys(spelt[name.casefold()] for name in listed)]
-    for unknown in sorted(set(renew or []) - set(names)):
-        raise refusal("assessor", f"{quoted(unknown)} has no link", suggestion(unknown, names))
-    with (
-        closing(Listener(host, port, public_url)) as listener,
-        closing(Office(live, "browser")) as office,
-    ):
-        links = Links(live.path, names, listener.site.url)
-        for name in renew or []:
-            links.renew(name)
-        app = judging_app(office, texts, links, listener.site)
-        if not listener.is_loopback:
-            labelled("notice", "links and documents travel unencrypted. Put HTTPS in front of it.")
-        width = max(map(len, names))
-        for name in names:
-            typer.echo(printable(f"{name:<{width}}  {links.url(name) or 'revoked'}"))
-        typer.echo("Send each person their own link only. Ctrl+C stops the server.", err=True)
-        listener.serve(app)
+    return [ORGANISER, *dict.fromkeys(spelt[name.casefold()] for name in listed)]
+
+
+def _print_links(links: "Links", names: Sequence[str]) -> None:
+    width = max(map(len, names))
+    for name in names:
+        link = links.url(name) or "(revoked: --renew makes a new link)"
+        typer.echo(printable(f"{name:<{width}}  {link}"))

@@ -1,117 +1,80 @@
-"""The routes. Whoever holds a link acts under its name, and under no other."""
+"""The site: its two pages, the way in to them, and what it says when a request fails."""
 
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
 
-from fastapi import FastAPI, HTTPException, Request
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
 from campaign.core.problems import InputError
 from campaign.core.records import ORGANISER
-from campaign.formats.sheets import MAX_SECONDS
 from campaign.pipeline.office import Office
 from campaign.report.blocks import printable
-from campaign.web import views
+from campaign.web.assessor import add_assessor_routes
 from campaign.web.guard import Guard, Site
 from campaign.web.links import DeadLinkError, Links
 from campaign.web.organiser import add_organiser_routes
 
-_HISTORY = 200
-_Id = Annotated[str, Field(min_length=1, max_length=1000)]
-
-
-class Pair(BaseModel):
-    topic: _Id
-    docid: _Id
-
-
-class Undo(Pair):
-    token: _Id
-    seconds: Annotated[float, Field(ge=0, le=MAX_SECONDS, allow_inf_nan=False)] = 0
-
-
-class Answer(Undo):
-    grade: Annotated[int, Field(strict=True)] | None
-    note: Annotated[str, Field(max_length=2000)] = ""
+_SERVER_FAULTS = ("ledger-io", "links")
+"""The request is sound, so the browser keeps it and tries again."""
 
 
 def judging_app(office: Office, texts: Mapping[str, str], links: Links, site: Site) -> ASGIApp:
-    app = FastAPI(openapi_url=None)
+    # The framework's own redirects name a scheme, and behind an HTTPS proxy it guesses http.
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
-    app.add_exception_handler(InputError, _refused)
-    app.add_exception_handler(RequestValidationError, _malformed)
     pages = Environment(loader=PackageLoader("campaign.web"), autoescape=True)
     pages.undefined = StrictUndefined
-    track = office.track
-    pages.globals["campaign"] = track.reader.config.campaign.name
-    app.add_exception_handler(DeadLinkError, _dead_link)
-    overview, holder = add_organiser_routes(app, office, texts, links, pages), links.holder
+    pages.globals["campaign"] = office.track.reader.config.campaign.name
+    assessor_page = add_assessor_routes(app, office, texts, links, pages)
+    overview = add_organiser_routes(app, office, texts, links, pages)
+
+    def message(heading: str, advice: str, status: int = 200) -> Response:
+        """It is for anyone, so it does not name the campaign."""
+        page = pages.get_template("message.html")
+        return HTMLResponse(page.render(campaign=heading, heading=heading, advice=advice), status)
 
     @app.get("/")
     def entrance() -> Response:
-        return PlainTextResponse("Open the link that the organiser sent you.")
+        return message("You need your own link", "Open the one that the organiser sent you.")
+
+    @app.get("/as/{secret}")
+    def without_slash(secret: str) -> Response:
+        links.holder(secret)
+        return RedirectResponse(f"/as/{secret}/")
 
     @app.get("/as/{secret}/")
     def home(secret: str) -> Response:
-        if holder(secret) != ORGANISER:
-            return judging(secret)
-        return overview()
+        return overview() if links.holder(secret) == ORGANISER else assessor_page(secret)
 
-    @app.get("/as/{secret}/judge")
-    def judging(secret: str) -> Response:
-        name, page = holder(secret), pages.get_template("judge.html")
-        return HTMLResponse(page.render(name=name, settings=track.settings, organiser=ORGANISER))
+    def not_found(request: Request, error: Exception) -> Response:
+        if request.method == "GET":
+            advice = (
+                "It may be cut short, or replaced by a newer one. Ask the organiser for yours, and "
+                "open it in this browser: any answers that are waiting here will then be sent."
+            )
+            return message("This link does not work", advice, 404)
+        if isinstance(error, HTTPException):
+            return JSONResponse({"detail": error.detail}, 404)
+        return JSONResponse({"detail": "this link no longer works.", "dead": True}, 404)
 
-    @app.post("/as/{secret}/hand")
-    def hand(secret: str) -> Response:
-        return JSONResponse(views.state(office, texts, holder(secret)))
-
-    @app.post("/as/{secret}/answer")
-    def answer(secret: str, said: Answer) -> Response:
-        name, key = holder(secret), office.key(said.topic, said.docid)
-        office.answer(name, key, said.grade, said.seconds, printable(said.note), said.token)
-        return hand(secret)
-
-    @app.post("/as/{secret}/undo")
-    def undo(secret: str, said: Undo) -> Response:
-        name, key = holder(secret), office.key(said.topic, said.docid)
-        office.undo(name, key, said.seconds, said.token)
-        return JSONResponse(views.state(office, texts, name, key))
-
-    @app.post("/as/{secret}/skip")
-    def skip(secret: str, pair: Pair) -> Response:
-        office.skip(holder(secret), office.key(pair.topic, pair.docid))
-        return hand(secret)
-
-    @app.post("/as/{secret}/history")
-    def history(secret: str) -> Response:
-        records = office.history(holder(secret), _HISTORY)
-        shown = ("topic", "docid", "grade", "note")
-        return JSONResponse([{name: getattr(each, name) for name in shown} for each in records])
-
-    @app.post("/as/{secret}/revisit")
-    def revisit(secret: str, pair: Pair) -> Response:
-        name, key = holder(secret), office.key(pair.topic, pair.docid)
-        with office.current():
-            card = views.card(track, name, key)
-        if not card["own"]:
-            raise HTTPException(404, "You have not judged this document.")
-        return JSONResponse(card | views.text_of(track, texts, key))
-
+    app.add_exception_handler(404, not_found)
+    app.add_exception_handler(DeadLinkError, not_found)
+    app.add_exception_handler(InputError, _refused)
+    app.add_exception_handler(RequestValidationError, _malformed)
     return Guard(app, site)
 
 
 def _refused(request: Request, error: Exception) -> Response:
     assert isinstance(error, InputError)
     problem = error.problems[0]
-    if problem.kind != "ledger-io":
+    if problem.kind not in _SERVER_FAULTS:
         return JSONResponse({"detail": f"{problem.cause}."}, 422)
     print(f"error: {printable(str(problem))}", file=sys.stderr)
     return JSONResponse({"detail": f"{problem.cause}. Tell the organiser."}, 503)
@@ -119,7 +82,3 @@ def _refused(request: Request, error: Exception) -> Response:
 
 def _malformed(request: Request, error: Exception) -> Response:
     return JSONResponse({"detail": "the request is malformed."}, 422)
-
-
-def _dead_link(request: Request, error: Exception) -> Response:
-    return JSONResponse({"detail": "This link is not valid. Ask the organiser for yours."}, 404)

@@ -1,5 +1,6 @@
 """The socket, and the server on it."""
 
+import errno
 import ipaddress
 import socket
 from contextlib import suppress
@@ -8,29 +9,36 @@ from urllib.parse import urlsplit
 import uvicorn
 from starlette.types import ASGIApp
 
-from campaign.core.problems import quoted, refusal
+from campaign.core.problems import InputError, quoted, refusal
 from campaign.web.guard import Site
+
+_USUAL_PORTS = {"http": 80, "https": 443}
+
+
+class PortTakenError(InputError):
+    """Something listens there already, perhaps a server of the same ledger."""
 
 
 class Listener:
     """Bound at once, so that a link works as soon as it is printed."""
 
     def __init__(self, host: str, port: int, public_url: str | None = None) -> None:
-        public = public_url and _checked(public_url)
+        public_url = public_url and _checked(public_url)
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
             self._socket = socket.create_server((host, port), family=family, backlog=1024)
         except (OSError, UnicodeError, TypeError) as error:
             cause = f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}"
-            raise refusal("listen", cause, "Choose another `--port` or `--host`.") from None
+            refused = refusal("listen", cause, "Choose another `--port` or `--host`.")
+            if getattr(error, "errno", None) == errno.EADDRINUSE:
+                raise PortTakenError(*refused.problems) from None
+            raise refused from None
         # Accepted sockets inherit this. Without it a reply's body waits 40 ms behind its head.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         bound, port = self._socket.getsockname()[:2]
         address = ipaddress.ip_address(bound)
         self.is_loopback = address.is_loopback
-        name = socket.gethostname() if address.is_unspecified else host
-        own = f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
-        self.site = Site(public or own, any_address=address.is_unspecified)
+        self.site = Site(site_url(host, port, public_url), any_address=address.is_unspecified)
 
     def serve(self, app: ASGIApp) -> None:
         # No access log: each path holds a secret.
@@ -50,10 +58,26 @@ class Listener:
         self._socket.close()
 
 
+def site_url(host: str, port: int, public_url: str | None) -> str:
+    """What every link starts with."""
+    if public_url:
+        return _checked(public_url)
+    return _origin("http", socket.gethostname() if host in ("", "0.0.0.0", "::") else host, port)
+
+
 def _checked(url: str) -> str:
     with suppress(ValueError):
         parts = urlsplit(url)
-        if parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/"):
-            return f"{parts.scheme}://{parts.netloc.lower()}"
+        bare = parts.path in ("", "/") and not (parts.username or parts.query or parts.fragment)
+        if parts.scheme in _USUAL_PORTS and parts.hostname and bare:
+            return _origin(parts.scheme, parts.hostname.encode("idna").decode(), parts.port)
     remedy = "Write it as https://judging.example.org, with no path."
     raise refusal("listen", f"{quoted(url)} is not the address of a site", remedy)
+
+
+def _origin(scheme: str, host: str, port: int | None) -> str:
+    """As a browser writes it in its requests, which is without the scheme's usual port."""
+    name = f"[{host}]" if ":" in host else host
+    if port in (None, _USUAL_PORTS[scheme]):
+        return f"{scheme}://{name}"
+    return f"{scheme}://{name}:{port}"

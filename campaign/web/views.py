@@ -1,46 +1,79 @@
 """What an assessor's page is told. It names no run, no rank and nobody else."""
 
 from collections.abc import Mapping
+from functools import cache, lru_cache
 
-from campaign.judging.worklog import Key
-from campaign.pipeline.live import LiveTrack
+from campaign.judging.worklog import Answer, Key
 from campaign.pipeline.office import Office
 from campaign.pipeline.status import grades_of
 from campaign.report.highlight import highlighted
+from campaign.report.readable import readable
+
+View = dict[str, object]
 
 _HAND = 2
 """The document in view, and the next."""
+_HISTORY = 200
+_LINE_LENGTH = 160
+_TEXTS_KEPT = 256
 
 
-def state(
-    office: Office, texts: Mapping[str, str], name: str, first: Key | None = None
-) -> dict[str, object]:
-    keys = office.hand(name, _HAND, first)
-    with office.current() as track:
-        cards = [card(track, name, key) for key in keys]
-        done = len(track.worklog.trails.get(name, ()))
-        latest = [{"topic": r.topic, "docid": r.docid} for r in office.history(name, 1)]
-    hand = [each | text_of(track, texts, key) for each, key in zip(cards, keys, strict=True)]
-    return {"hand": hand, "done": done, "latest": latest[0] if latest else None}
+class Views:
+    def __init__(self, office: Office, texts: Mapping[str, str]) -> None:
+        self._office, self._track, self._texts = office, office.track, texts
+        # A document is sent with several replies, and a long one takes time to lay out.
+        self._text = lru_cache(_TEXTS_KEPT)(self._laid_out)
+        self._line = cache(self._first_line)
+
+    def state(self, name: str, first: Key | None = None) -> View:
+        """Hands out work. `first` is a pair to put before the rest."""
+        keys = self._office.hand(name, _HAND, first)
+        with self._office.current() as track:
+            done = len(track.worklog.trails.get(name, ()))
+            latest = self._office.history(name, 1)
+        return {
+            "hand": [self.card(name, key) for key in keys],
+            "idle": None if keys else self._office.idle_reason(name),
+            "done": done,
+            "latest": _answer(latest[0]) if latest else None,
+        }
+
+    def standing(self, name: str, key: Key) -> View:
+        """The pair, with their own answer to it."""
+        with self._office.current() as track:
+            own = track.worklog.answers.get(key, {}).get(name)
+        return {"topic": track.topics[key[0]].id, "docid": key[1], "own": own and _answer(own)}
+
+    def card(self, name: str, key: Key) -> View:
+        """All that the page needs to show the pair."""
+        topic, dispatcher = self._track.topics[key[0]], self._track.dispatcher
+        with self._office.current() as track:
+            card = self.standing(name, key)
+            if dispatcher.adjudicates(name):
+                given = [grade for grade in grades_of(track, key).values() if grade is not None]
+                card |= {"opinions": sorted(given), "left": len(dispatcher.disputes)}
+            else:
+                card["judged"], card["left"] = dispatcher.topic_progress(key[0])
+        card |= {part: getattr(topic, part) for part in ("title", "description", "narrative")}
+        return card | self._text(key)
+
+    def history(self, name: str) -> list[View]:
+        answers = self._office.history(name, _HISTORY)
+        return [_answer(each) | {"line": self._line(each.record.docid)} for each in answers]
+
+    def _laid_out(self, key: Key) -> View:
+        if (original := self._texts.get(key[1])) is None:
+            return {"text": None}
+        text = readable(original)
+        return {
+            "text": highlighted(text, self._track.topics[key[0]]),
+            "original": None if text == original else original,
+        }
+
+    def _first_line(self, docid: str) -> str:
+        return " ".join(readable(self._texts.get(docid, ""))[:_LINE_LENGTH].split())
 
 
-def card(track: LiveTrack, name: str, key: Key) -> dict[str, object]:
-    topic, dispatcher = track.topics[key[0]], track.dispatcher
-    own = track.worklog.answers.get(key, {}).get(name)
-    shown: dict[str, object] = {
-        "topic": topic.id,
-        "docid": key[1],
-        "title": topic.title,
-        "description": topic.description,
-        "narrative": topic.narrative,
-        "own": own and {"grade": own.record.grade, "note": own.record.note},
-    }
-    if dispatcher.adjudicates(name):
-        given = [grade for grade in grades_of(track, key).values() if grade is not None]
-        return shown | {"opinions": sorted(given), "left": len(dispatcher.disputes)}
-    return shown | dict(zip(("judged", "left"), dispatcher.topic_progress(key[0]), strict=True))
-
-
-def text_of(track: LiveTrack, texts: Mapping[str, str], key: Key) -> dict[str, object]:
-    text = texts.get(key[1])
-    return {"text": None if text is None else highlighted(text, track.topics[key[0]])}
+def _answer(answer: Answer) -> View:
+    fields = ("topic", "docid", "grade", "note")
+    return {"number": answer.number} | {name: getattr(answer.record, name) for name in fields}

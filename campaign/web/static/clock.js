@@ -1,42 +1,64 @@
-// Working time: a pause counts up to a limit, and a hidden page not at all.
+// Reading time: a pause counts up to a limit, and a hidden page not at all.
+
+import { addSeconds } from "./drafts.js";
+import { randomToken, Shelf } from "./storage.js";
+
+const TICK_MILLISECONDS = 1000;
+const ACTIVITY = ["keydown", "pointerdown", "pointermove", "wheel", "scroll", "focus"];
 
 export class Clock {
-  #worked = 0;
-  #since = performance.now();
-  #running = false;
+  #pair = null;
+  #counted = performance.now(); // up to this moment
+  #active = performance.now();
+  #visible = !document.hidden;
   #limit;
+  // Of two windows side by side, only the one that was used last counts.
+  #shared = new Shelf("clock");
+  #tab = randomToken();
 
   constructor(idleSeconds) {
-    this.#limit = idleSeconds;
-    for (const name of ["keydown", "pointerdown", "pointermove", "wheel", "scroll"]) {
-      addEventListener(name, () => this.#tick(), { capture: true, passive: true });
-    }
-    document.addEventListener("visibilitychange", () => this.#tick(document.hidden));
+    this.#limit = 1000 * idleSeconds;
+    const use = () => this.#use();
+    for (const name of ACTIVITY) addEventListener(name, use, { capture: true, passive: true });
+    document.addEventListener("visibilitychange", use);
+    addEventListener("pagehide", () => this.tick());
+    setInterval(() => this.tick(), TICK_MILLISECONDS);
+    this.#use();
   }
 
   get idle() {
-    return document.hidden || performance.now() - this.#since > 1000 * this.#limit;
+    return performance.now() - this.#active > this.#limit;
   }
 
-  // It runs only while there is a document to read.
-  run(running) {
-    if (running === this.#running) return;
-    this.#tick();
-    this.#running = running;
+  // From now on the time goes to this pair's draft, or with null to none.
+  follow(pair) {
+    if (pair === this.#pair) return;
+    this.tick();
+    if (!this.#pair) this.#active = performance.now(); // waiting for a document is not a pause
+    this.#pair = pair;
   }
 
-  take() {
-    this.#tick();
-    const seconds = Math.min(this.#worked, 86400);
-    this.#worked = 0;
-    return seconds;
-  }
-
-  #tick(wasVisible = !document.hidden) {
+  tick() {
     const now = performance.now();
-    if (this.#running && wasVisible) {
-      this.#worked += Math.min((now - this.#since) / 1000, this.#limit);
+    const worked = Math.min(now, this.#active + this.#limit) - this.#counted;
+    if (worked > 0 && this.#pair && this.#visible && this.#usedLast) {
+      addSeconds(this.#pair, worked / 1000);
     }
-    this.#since = now;
+    this.#counted = now;
+    this.#visible = !document.hidden;
+  }
+
+  get #usedLast() {
+    return (this.#shared.get("tab") ?? this.#tab) === this.#tab;
+  }
+
+  #use() {
+    // A moving pointer calls this many times a second, which need not all write to storage.
+    const resumed = this.idle || !this.#usedLast || this.#visible === document.hidden;
+    if (resumed) this.tick();
+    this.#active = performance.now();
+    if (!document.hidden && this.#shared.get("tab") !== this.#tab) {
+      this.#shared.set("tab", this.#tab);
+    }
   }
 }

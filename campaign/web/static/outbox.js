@@ -1,73 +1,98 @@
-// Answers wait here, and in the browser's storage, until the server has them on disk.
+// Actions wait here, and in the browser's storage, until the server has them on disk.
 // Each has a token, so sending one again is harmless.
 
-const RETRY_MILLISECONDS = 2000;
+import { randomToken, Shelf } from "./storage.js";
 
+const RETRY_MILLISECONDS = 2000;
+const TIMEOUT_MILLISECONDS = 90000;
+
+// An error is `refused` if sending the same again cannot help, and `dead` if the link has stopped.
 export async function post(action, body = {}) {
   const response = await fetch(action, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
-    signal: AbortSignal.timeout(90000),
+    signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS),
   }).catch(() => {
     throw new Error("the server cannot be reached.");
   });
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;
-  const cause = reply?.detail ?? `the server answered ${response.status}.`;
-  throw Object.assign(new Error(cause), { final: response.status === 422 });
+  const error = new Error(reply?.detail ?? `the server answered ${response.status}.`);
+  throw Object.assign(error, { refused: response.status === 422, dead: Boolean(reply?.dead) });
 }
 
 export class Outbox {
   items = [];
-  #prefix;
-  #sending = false;
+  stored = true; // every waiting action would outlast the page
+  #shelf = new Shelf("outbox"); // one key an action, so that two tabs never overwrite each other's
   #listener;
+  #sending = null;
+  #wake = () => {};
 
-  // One storage key an item, so that two tabs never overwrite each other's.
+  // `listener` is given each item with the server's reply, or with an Error.
   constructor(listener) {
     this.#listener = listener;
-    this.#prefix = `outbox ${location.pathname.split("/")[2]} `;
-    stored(() => {
-      const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
-      this.items = keys.map((key) => JSON.parse(localStorage.getItem(key)));
-      this.items.sort((a, b) => a.at - b.at);
-    });
+    this.items = this.#shelf.values().sort((a, b) => a.order - b.order);
+    addEventListener("online", () => this.#wake());
   }
 
-  add(action, body = {}) {
-    const token = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const at = Math.max(Date.now(), (this.items.at(-1)?.at ?? 0) + 1);
-    const item = { action, body: { ...body, token }, at };
+  get unsaved() {
+    return this.items.filter(({ action }) => action !== "hand");
+  }
+
+  // Returns the action's token.
+  add(action, body) {
+    const token = randomToken();
+    const orders = [...this.#shelf.values(), ...this.unsaved].map(({ order }) => order);
+    const item = { action, body: { ...body, token }, order: Math.max(0, ...orders) + 1 };
+    this.stored = this.#shelf.set(token, item) && this.stored;
+    this.#push(item);
+    return token;
+  }
+
+  // Asks what to judge, after all that waits. `showing` is the pair in view, if any.
+  refresh(showing) {
+    // One that is already on its way may have been answered before the change that prompts this.
+    if (this.items.length > 1 && this.items.at(-1).action === "hand") this.items.pop();
+    this.#push({ action: "hand", body: { showing } });
+  }
+
+  // Resolves when nothing waits, or after `milliseconds`.
+  settled(milliseconds) {
+    this.#wake();
+    return Promise.race([this.#sending, new Promise((go) => setTimeout(go, milliseconds))]);
+  }
+
+  #push(item) {
     this.items.push(item);
-    if (action === "answer" || action === "undo") {
-      stored(() => localStorage.setItem(this.#prefix + token, JSON.stringify(item)));
-    }
-    this.#send();
+    this.#sending ??= this.#send();
   }
 
   async #send() {
-    if (this.#sending) return;
-    this.#sending = true;
     while (this.items.length) {
       const [item] = this.items;
       const reply = await post(item.action, item.body).catch((error) => error);
-      const failed = reply instanceof Error;
-      if (!failed || reply.final) {
+      const again = reply instanceof Error && !reply.refused;
+      if (!again) {
         this.items.shift();
-        stored(() => localStorage.removeItem(this.#prefix + item.body.token));
+        this.#shelf.delete(item.body.token);
       }
-      this.#listener(item, reply);
-      if (failed && !reply.final) await new Promise((go) => setTimeout(go, RETRY_MILLISECONDS));
+      try {
+        this.#listener(item, reply);
+      } catch (error) {
+        reportError(error); // a fault in showing a reply must not hold up later answers
+      }
+      if (reply.dead) return; // the rest stays in storage, for the person's next link
+      if (again) await this.#pause();
     }
-    this.#sending = false;
+    this.#sending = null;
   }
-}
 
-function stored(use) {
-  try {
-    use();
-  } catch {
-    // Storage is off or full. The answers still wait in memory.
+  #pause() {
+    return new Promise((go) => {
+      this.#wake = go;
+      setTimeout(go, RETRY_MILLISECONDS);
+    });
   }
 }

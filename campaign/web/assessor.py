@@ -1,0 +1,119 @@
+"""The assessor's page and its requests. Whoever holds a link acts under its name, and no other."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated
+
+from fastapi import FastAPI, HTTPException
+from fastapi.responses import HTMLResponse, JSONResponse, Response
+from jinja2 import Environment
+from pydantic import BaseModel, Field
+
+from campaign.core.records import ORGANISER
+from campaign.formats.links import tag_of
+from campaign.formats.sheets import MAX_SECONDS
+from campaign.judging.worklog import Key
+from campaign.pipeline.office import Office
+from campaign.report.blocks import printable
+from campaign.web.guidelines import rendered_guidelines
+from campaign.web.links import Links
+from campaign.web.views import View, Views
+
+_Id = Annotated[str, Field(min_length=1, max_length=1000)]
+_Number = Annotated[int, Field(strict=True, ge=0, lt=2**63)]
+
+
+class Pair(BaseModel):
+    topic: _Id
+    docid: _Id
+
+
+class Hand(BaseModel):
+    showing: Pair | None = None
+    """The reply says which answer to it stands, as another tab may have given one."""
+
+
+class Skip(Pair):
+    token: _Id | None = None
+    seconds: Annotated[float, Field(ge=0, le=MAX_SECONDS, allow_inf_nan=False)] = 0
+
+
+class Undo(Skip):
+    token: _Id
+    seen: _Number | _Id = 0
+    """The standing answer that the sender last saw: its number or its token, or 0 for none."""
+
+
+class Answer(Undo):
+    grade: Annotated[int, Field(strict=True)] | None
+    note: Annotated[str, Field(max_length=2000)] = ""
+
+
+def add_assessor_routes(
+    app: FastAPI, office: Office, texts: Mapping[str, str], links: Links, pages: Environment
+) -> Callable[[str], Response]:
+    """Returns the page for a secret, which is what an assessor's link itself opens."""
+    views, guidelines = Views(office, texts), rendered_guidelines(office.track.guidelines)
+
+    def key_of(pair: Pair) -> Key:
+        return office.key(pair.topic, pair.docid)
+
+    def brought_back(name: str, key: Key) -> View:
+        """A pair that still has their answer is shown, but it is no work to hand out."""
+        first = None if views.standing(name, key)["own"] else key
+        return views.state(name, first) | {"pair": views.card(name, key)}
+
+    @app.get("/as/{secret}/judge")
+    def page(secret: str) -> Response:
+        html = pages.get_template("judge.html").render(
+            name=links.holder(secret),
+            tag=tag_of(secret),
+            settings=office.track.settings,
+            guidelines=guidelines,
+            organiser=ORGANISER,
+        )
+        return HTMLResponse(html)
+
+    @app.post("/as/{secret}/hand")
+    def hand(secret: str, said: Hand) -> Response:
+        name = links.holder(secret)
+        state = views.state(name)
+        if said.showing:
+            state["pair"] = views.standing(name, key_of(said.showing))
+        return JSONResponse(state)
+
+    @app.post("/as/{secret}/answer")
+    def answer(secret: str, said: Answer) -> Response:
+        name, key, note = links.holder(secret), key_of(said), printable(said.note)
+        receipt = office.answer(name, key, said.grade, said.seconds, note, said.token, said.seen)
+        outcome = {"stale": receipt.stale, "pair": views.standing(name, key)}
+        return JSONResponse(views.state(name) | outcome)
+
+    @app.post("/as/{secret}/undo")
+    def undo(secret: str, said: Undo) -> Response:
+        name, key = links.holder(secret), key_of(said)
+        receipt = office.undo(name, key, said.seconds, said.token, said.seen)
+        return JSONResponse(brought_back(name, key) | {"stale": receipt.stale})
+
+    @app.post("/as/{secret}/skip")
+    def skip(secret: str, said: Skip) -> Response:
+        name = links.holder(secret)
+        office.skip(name, key_of(said), said.seconds, said.token)
+        return JSONResponse(views.state(name))
+
+    @app.post("/as/{secret}/resume")
+    def resume(secret: str, pair: Pair) -> Response:
+        """Takes a skip back."""
+        return JSONResponse(brought_back(links.holder(secret), key_of(pair)))
+
+    @app.post("/as/{secret}/history")
+    def history(secret: str) -> Response:
+        return JSONResponse(views.history(links.holder(secret)))
+
+    @app.post("/as/{secret}/revisit")
+    def revisit(secret: str, pair: Pair) -> Response:
+        card = views.card(links.holder(secret), key_of(pair))
+        if not card["own"]:
+            raise HTTPException(404, "you have no answer to this document.")
+        return JSONResponse(card)
+
+    return page
