@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from browsers import chromium, firefox, open_page  # noqa: F401  (fixtures for every test)
 
 import campaign
 from campaign.cli import main

@@ -269,6 +269,33 @@ def test_a_second_tab_moves_on_and_cannot_undo_a_newer_answer(serve, open_page):
     assert site.standing() == {"d00": "2 newer"}
 
 
+def test_a_tab_does_not_move_on_in_the_middle_of_a_note(serve, open_page):
+    site = serve()
+    one = open_page(site.link)
+    two = open_page(site.link, beside=one)
+    press(two, "d00", "n")
+    press(one, "d00", "1")
+    saved(one, "Saved d00")
+    two.keyboard.type("see 2 or 3\n", delay=100)
+    press(two, "d00", "0")
+    assert "does not count" in two.locator("#warnings p").inner_text()
+    assert site.standing() == {"d00": "1"}
+    assert records_of(site.config)[-1].note == "see 2 or 3"
+
+
+def test_an_answer_filed_under_a_whole_secret_is_sent(serve, open_page):
+    site = serve()
+    page = open_page(site.link)
+    body = {"topic": "1", "docid": "d03", "grade": 2, "token": "t"}
+    item = json.dumps({"action": "answer", "body": body, "at": 1.7e12})
+    key = f"outbox {site.link.split('/')[-2]} t"
+    page.evaluate("([key, item]) => localStorage.setItem(key, item)", [key, item])
+    page.reload()
+    saved(page, "Saved d03")
+    assert site.standing() == {"d03": "2"}
+    assert page.evaluate("(key) => localStorage.getItem(key)", key) is None
+
+
 # Notes and reading time
 
 
@@ -327,9 +354,9 @@ def test_judging_works_without_storage(serve, open_page):
 # What the page says
 
 
-def test_guidelines_come_first_and_stay_a_key_away(serve, open_page):
+def test_guidelines_come_first_and_stay_a_key_away(serve, open_page, write):
     text = "# Rules\n\nJudge **the text**, <i>not</i> its source.\n\n| a |\n|--:|\n| 1 |"
-    site = serve(judging={"guidelines": text})
+    site = serve(judging={"guidelines": write("guidelines.md", text).name})
     page = open_page(site.link)
     assert page.inner_text("#guidance strong") == "the text"
     assert "<i>not</i>" in page.inner_text("#guidance")
@@ -418,8 +445,8 @@ def test_on_a_phone_the_document_has_most_of_the_screen(serve, open_page):
         saved(page, f"Saved {doc}")
 
 
-def test_the_main_flows_in_firefox(serve, firefox):
-    site = serve(judging={"guidelines": "Judge the text."})
+def test_the_main_flows_in_firefox(serve, firefox, write):
+    site = serve(judging={"guidelines": write("guidelines.txt", "Judge the text.").name})
 
     def find(path):
         return firefox.find_element("xpath", path)

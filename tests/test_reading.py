@@ -57,6 +57,7 @@ LAYOUTS = {
         "Tides\n\nEbb & flow\n\n• one\n• two\n\n[A map]",
     ),
     "signs in a page": ("<p>if a<b it is safe, if c>d not</p>", "if a<b it is safe, if c>d not"),
+    "a table": ("<table><tr><th>a<th>b<tr><td>1<td>2</table>", "a | b\n1 | 2"),
     "an open comment": ("<p>one</p><!-- two", "one\n\n<!-- two"),
     "code in a page": ("<p>x</p><pre>if a:\n    b &lt; c</pre>", "x\n\nif a:\n    b < c"),
 }

@@ -252,4 +252,5 @@ def test_judging_through_an_https_proxy(open_page, tmp_path, keeps_host):
 
 def test_a_missing_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "fastapi", None)
+    monkeypatch.delitem(sys.modules, "campaign.web.app", raising=False)
     assert 'pip install ".[web]"' in cli("serve", "c.yaml", code=1).err

@@ -59,7 +59,7 @@ def _unless_unclosed(hidden: re.Match[str]) -> str:
 
 def _flowing(markup: str) -> str:
     text = _TAG.sub(_in_place_of, re.sub(r"\s+", " ", markup))
-    return "\n".join(" ".join(line.split()) for line in text.split("\n"))
+    return "\n".join(" ".join(line.split()).removeprefix("| ") for line in text.split("\n"))
 
 
 def _in_place_of(tag: re.Match[str]) -> str:

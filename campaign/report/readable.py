@@ -50,7 +50,7 @@ def _runs_on(line: str, following: str, width: int) -> bool:
         return False
     if _is_row(line) or _is_row(following) or line.endswith(("{", "}")):
         return False
-    if _SENTENCE_END.search(line[-2:]) and _indent(following) > _indent(line):
+    if _SENTENCE_END.search(line[-2:]) and _indent(following) > _indent(line) + 1:
         return False  # an indent starts a paragraph
     if following.lstrip()[0].islower() and not line.endswith(";"):
         return True

@@ -58,9 +58,7 @@ def add_assessor_routes(
         return office.key(pair.topic, pair.docid)
 
     def brought_back(name: str, key: Key) -> View:
-        """A pair that still has their answer is shown, but it is no work to hand out."""
-        first = None if views.standing(name, key)["own"] else key
-        return views.state(name, first) | {"pair": views.card(name, key)}
+        return views.state(name, first=key) | {"pair": views.card(name, key)}
 
     @app.get("/as/{secret}/judge")
     def page(secret: str) -> Response:

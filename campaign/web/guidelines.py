@@ -23,6 +23,7 @@ def rendered_guidelines(text: str) -> Guidelines:
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "code"])
     blocks = markdown.parse(text)
     for block in blocks:
+        block.attrs.pop("style", None)  # a table's alignment, which the security policy would block
         _adjust(block.children or [])
     html = markdown.renderer.render(blocks, markdown.options, {})
     return Guidelines(Markup(html), hashlib.sha256(html.encode(errors="replace")).hexdigest()[:16])

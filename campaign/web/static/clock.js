@@ -20,7 +20,10 @@ export class Clock {
     this.#limit = 1000 * idleSeconds;
     const use = () => this.#use();
     for (const name of ACTIVITY) addEventListener(name, use, { capture: true, passive: true });
-    document.addEventListener("visibilitychange", use);
+    document.addEventListener("visibilitychange", () => {
+      this.tick();
+      this.#use();
+    });
     addEventListener("pagehide", () => this.tick());
     setInterval(() => this.tick(), TICK_MILLISECONDS);
     this.#use();
@@ -53,9 +56,8 @@ export class Clock {
   }
 
   #use() {
-    // A moving pointer calls this many times a second, which need not all write to storage.
-    const resumed = this.idle || !this.#usedLast || this.#visible === document.hidden;
-    if (resumed) this.tick();
+    // A spell that does not count ends here. Ticking at every move of the pointer would be slow.
+    if (this.idle || !this.#usedLast) this.tick();
     this.#active = performance.now();
     if (!document.hidden && this.#shared.get("tab") !== this.#tab) {
       this.#shared.set("tab", this.#tab);

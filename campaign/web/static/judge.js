@@ -74,7 +74,8 @@ function openGuidelines() {
 }
 
 function refresh() {
-  if (!document.hidden) session.refresh();
+  // If the page moved on in the middle of a note, the rest of it would be taken for keys.
+  if (!document.hidden) session.refresh(document.activeElement === $("note"));
 }
 
 for (const button of gradeButtons) {
@@ -113,7 +114,7 @@ setInterval(() => {
 }, RENEW_MILLISECONDS);
 addEventListener("beforeunload", (event) => {
   const { outbox, failure } = session;
-  const leavingForNewLink = failure?.dead && outbox.stored;
+  const leavingForNewLink = failure?.dead && outbox.durable;
   if (outbox.unsaved.length && !leavingForNewLink) event.preventDefault();
 });
 

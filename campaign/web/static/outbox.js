@@ -24,7 +24,7 @@ export async function post(action, body = {}) {
 
 export class Outbox {
   items = [];
-  stored = true; // every waiting action would outlast the page
+  durable = true; // every waiting action would outlast the page
   #shelf = new Shelf("outbox"); // one key an action, so that two tabs never overwrite each other's
   #listener;
   #sending = null;
@@ -33,7 +33,7 @@ export class Outbox {
   // `listener` is given each item with the server's reply, or with an Error.
   constructor(listener) {
     this.#listener = listener;
-    this.items = this.#shelf.values().sort((a, b) => a.order - b.order);
+    this.items = this.#stored().sort((a, b) => a.at - b.at);
     addEventListener("online", () => this.#wake());
   }
 
@@ -44,9 +44,10 @@ export class Outbox {
   // Returns the action's token.
   add(action, body) {
     const token = randomToken();
-    const orders = [...this.#shelf.values(), ...this.unsaved].map(({ order }) => order);
-    const item = { action, body: { ...body, token }, order: Math.max(0, ...orders) + 1 };
-    this.stored = this.#shelf.set(token, item) && this.stored;
+    // Its place is after all that waits in any tab. A clock could be set back.
+    const at = 1 + Math.max(0, ...[...this.#stored(), ...this.unsaved].map((each) => each.at));
+    const item = { action, body: { ...body, token }, at, key: token };
+    this.durable = this.#shelf.set(item.key, item) && this.durable;
     this.#push(item);
     return token;
   }
@@ -64,6 +65,11 @@ export class Outbox {
     return Promise.race([this.#sending, new Promise((go) => setTimeout(go, milliseconds))]);
   }
 
+  // Another tab may remove one while they are being read.
+  #stored() {
+    return this.#shelf.all().filter(({ action }) => action);
+  }
+
   #push(item) {
     this.items.push(item);
     this.#sending ??= this.#send();
@@ -76,7 +82,7 @@ export class Outbox {
       const again = reply instanceof Error && !reply.refused;
       if (!again) {
         this.items.shift();
-        this.#shelf.delete(item.body.token);
+        if (item.key) this.#shelf.delete(item.key);
       }
       try {
         this.#listener(item, reply);

@@ -27,8 +27,9 @@ export class Session {
     return Boolean(this.#lastAction()) && !this.#awaitsReturn();
   }
 
-  refresh() {
-    this.outbox.refresh(this.card && pairOf(this.card));
+  // With `stay`, the document in view stays even if it has been judged elsewhere.
+  refresh(stay = false) {
+    this.outbox.refresh(this.card && !stay ? pairOf(this.card) : null);
   }
 
   answer(grade, note) {

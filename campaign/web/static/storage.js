@@ -8,7 +8,8 @@ export class Shelf {
   // `area` is "localStorage", which all tabs share, or "sessionStorage", which is this tab's.
   constructor(name, area = "localStorage") {
     this.#area = area;
-    this.#prefix = `${name} ${document.body.dataset.tag} `;
+    // The tag starts the link's secret, so this also finds what was filed under a whole secret.
+    this.#prefix = `${name} ${document.body.dataset.tag}`;
   }
 
   get(key) {
@@ -31,9 +32,11 @@ export class Shelf {
     this.#use((area) => area.removeItem(this.#prefix + key));
   }
 
-  values() {
+  // Each stored object, with its `key`.
+  all() {
     const own = (this.#use(Object.keys) ?? []).filter((key) => key.startsWith(this.#prefix));
-    return own.map((key) => this.get(key.slice(this.#prefix.length))).filter(Boolean);
+    const keys = own.map((key) => key.slice(this.#prefix.length));
+    return keys.map((key) => ({ ...this.get(key), key }));
   }
 
   #use(action) {
