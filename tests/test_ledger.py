@@ -36,7 +36,8 @@ def test_a_ledger_of_schema_1_is_still_read(cli, tmp_path):
         ("d03", "labeller", "0", ""),
     ]
     track = campaign.run(config).tracks[0]
-    assert track.qrels.grade[:4].tolist() == [1, -1, -1, 0]
+    assert track.qrels.grade[:4].tolist() == [1, -1, -1, -1]
+    assert track.model.filled.grade[:4].tolist() == [1, -1, -1, 0]
     assert track.effort.cost.hours * 3600 == near(75)
     assert track.progress.model_labelled == 1
     cli("judge", config, *JUDGE, stdin=b"1\n")
@@ -70,10 +71,10 @@ def test_another_file_is_refused_untouched(cli, tmp_path, kind):
         if kind == "newer":
             Ledger(path).close()
         with closing(sqlite3.connect(path)) as db:
-            db.executescript("CREATE TABLE other (x); PRAGMA user_version = 2")
+            db.executescript("CREATE TABLE other (x); PRAGMA user_version = 3")
     before = path.read_bytes()
     for command in (["run", config], ["judge", config, *JUDGE]):
-        assert ("schema 2" if kind == "newer" else "not a ledger") in cli(*command, code=1).err
+        assert ("schema 3" if kind == "newer" else "not a ledger") in cli(*command, code=1).err
     assert path.read_bytes() == before
 
 
@@ -140,7 +141,7 @@ def test_the_example_can_be_judged(cli, tmp_path):
     (config.parent / "judgments.db").unlink(missing_ok=True)
     for name in ("first", "second"):
         assert "sourdough" in cli("judge", config, "--assessor", name, stdin=b"1\n0\n" * 30).out
-    assert "Judging is complete" in cli("run", config).out
+    assert "the ledger covers 33 of 33" in cli("run", config).out
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
@@ -160,6 +161,7 @@ def test_a_real_terminal_takes_one_key_a_grade(tmp_path):
                 deadline = time.monotonic() + 10
                 while len(keys) == 1 and time.monotonic() < deadline and _reads_lines(terminal):
                     time.sleep(0.01)
+                time.sleep(0.35)  # a key counts once the document has been seen
                 os.write(keyboard, keys.encode())
             assert process.wait(20) == 0
         finally:

@@ -64,7 +64,7 @@ def test_a_repeat_does_not_reverse_a_correction(config, bring):
 def test_model_labels_are_named_as_such_and_take_no_hours(config, bring, cli):
     bring("01 0 d00 1\n1 0 other 0\n1 0 d01 -1\n", "--assessor", "labeller", "--model-labelled")
     assert campaign.run(config).tracks[0].effort.cost.hours == 0
-    assert "Model-labelled: 2 of 2" in cli("judgments", "status", config).out
+    assert "Model-labelled: 2 labels" in cli("judgments", "status", config).out
     bring("1 0 d02 1\n", "--assessor", "first")
     said = bring("1 0 d03 1\n1 0 d02 0\n", "--assessor", "first", "--model-labelled", code=1)
     assert "csv:2: a person" in said.err

@@ -14,6 +14,7 @@ from campaign.cli.console import (
 )
 from campaign.cli.live import AllowMissing, TrackOption, read_track
 from campaign.cli.options import ConfigArgument, Force, Format, FormatOption
+from campaign.cli.withdraw import recall, withdraw
 from campaign.core.problems import counted
 
 judgments = typer.Typer(
@@ -38,6 +39,9 @@ def import_(
     outside_pool: Annotated[
         bool, typer.Option("--outside-pool", help="Accept a sheet's pairs that are not pooled.")
     ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would happen, and change nothing.")
+    ] = False,
     track: TrackOption = None,
 ) -> None:
     """Add a file's judgments to the ledger: all of them or none, and each once."""
@@ -46,11 +50,27 @@ def import_(
 
     source, live = read_source(file), read_track(config, track)
     done = import_judgments(
-        live, source, assessor, model_labelled=model_labelled, outside_pool=outside_pool
+        live,
+        source,
+        assessor,
+        model_labelled=model_labelled,
+        outside_pool=outside_pool,
+        dry_run=dry_run,
     )
     show_problems(done.notices)
-    known = f"; {done.known:,} already in the ledger" * bool(done.known)
-    typer.echo(f"Imported {counted(done.added, 'record')}{known}.")
+    counts = {
+        "already in the ledger": done.known,
+        "replacing an earlier grade": done.replaced,
+        "stale, and not standing": done.stale,
+        "paid for twice": done.doubles,
+    }
+    said = f"{'Would import' if dry_run else 'Imported'} {counted(len(done.records), 'record')}"
+    said += "".join(f"; {count:,} {what}" for what, count in counts.items() if count) + "."
+    if dry_run:
+        said += " Nothing was changed."
+    elif done.records and done.number:
+        said += f" This is import {done.number}."
+    typer.echo(said)
 
 
 @judgments.command("export")
@@ -59,11 +79,20 @@ def export(
     current: Annotated[
         bool, typer.Option("--current", help="Only the answers that stand, with all their time.")
     ] = False,
-    full: Annotated[bool, typer.Option("--full", help="Add kind, origin and note.")] = False,
+    full: Annotated[bool, typer.Option("--full", help="All that a backup needs.")] = False,
     sheet: Annotated[
         bool, typer.Option("--sheet", help="The pairs still to judge, to fill in.")
     ] = False,
-    assessor: Annotated[str | None, typer.Option(metavar="NAME", help="Only theirs.")] = None,
+    assessor: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Only theirs. A sheet holds its pairs for them."),
+    ] = None,
+    topic: Annotated[
+        list[str] | None, typer.Option(metavar="T", help="A topic for the sheet. May be repeated.")
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The most pairs on the sheet.")
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="FILE", help="A new file, for Excel.")
     ] = None,
@@ -76,12 +105,14 @@ def export(
     from campaign.core.workers import Workers
     from campaign.formats.sheets import SHEET_COLUMNS
     from campaign.formats.tables import format_csv
-    from campaign.pipeline.status import sheet_rows
+    from campaign.pipeline.sheet import sheet_rows
     from campaign.storage.inputs import Inputs
     from campaign.storage.output_file import OutputFile
 
     if sheet and (current or full):
         raise typer.BadParameter("`--sheet` takes neither `--current` nor `--full`.")
+    if not sheet and (topic or limit):
+        raise typer.BadParameter("`--topic` and `--limit` go with `--sheet`.")
     # No earlier export counts as this command's own: it may be a sheet that someone has filled in.
     target = OutputFile(output, Inputs.of(load_config(config)), force) if output else None
     live = read_track(config, track) if sheet else None
@@ -89,13 +120,18 @@ def export(
         name = assessor and live.assessor(assessor)
         with progress_bars() as progress:
             texts = live.texts(Workers(None, progress), allow_missing=allow_missing)
-        text = format_csv(SHEET_COLUMNS, sheet_rows(live, texts, name))
+        rows = sheet_rows(live, texts, name, topic or (), limit)
+        text = format_csv(SHEET_COLUMNS, rows)
     else:
         text = _records(config, track, assessor, current, full)
     if target:
         target.write(f"\ufeff{text}")  # the mark tells Excel that it is UTF-8
     if live:
         show_notices(live.notices)
+        held = f"held for {name} for up to {live.settings.sheet_days:g} days"
+        if not name:
+            held = "held for nobody, so others may judge them too. `--assessor` holds them"
+        labelled("notice", f"the sheet has {counted(len(rows), 'pair')}, {held}.")
         if not live.dispatcher.looks_ahead:
             labelled("notice", "each answer decides what follows, so a topic has one new pair.")
     if not target:
@@ -106,16 +142,15 @@ def _records(config: Path, track: str | None, name: str | None, current: bool, f
     """It reads no run, so the judgments can be got out whatever else is broken."""
     from campaign.config.loading import load_config
     from campaign.formats.ledger import read_ledger
-    from campaign.formats.sheets import EXPORT_COLUMNS, FURTHER_COLUMNS, export_cells
-    from campaign.formats.tables import format_csv
-    from campaign.judging.worklog import standing
+    from campaign.pipeline.backups import export_text
     from campaign.pipeline.live import ledger_reader
 
     records = read_ledger(ledger_reader(load_config(config), track).ledger_path)[0]
-    records = [each for each in records if not name or each.assessor.casefold() == name.casefold()]
-    columns = EXPORT_COLUMNS + FURTHER_COLUMNS * full
-    chosen = standing(records) if current else records
-    return format_csv(columns, (export_cells(record)[: len(columns)] for record in chosen))
+    return export_text(records, name, current=current, full=full)
+
+
+judgments.command("withdraw")(withdraw)
+judgments.command("recall")(recall)
 
 
 @judgments.command("status")

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from campaign.core.problems import quoted, suggestion
 from campaign.core.records import ORGANISER, name_fault
 from campaign.core.settings import OneOrMore, Positive, Settings, Share, refuse_repeats
-from campaign.judging.cost import Tariff
+from campaign.judging.cost import Rates, Tariff
 from campaign.judging.merging import Merge
 from campaign.judging.models import assessor_model
 from campaign.judging.presets import PRESETS
@@ -32,6 +32,7 @@ class AssessorSettings(Settings):
     preset: str | None = None
     fit: Fit | None = None
     topics: OneOrMore[str] = []
+    cost: Rates | None = None
     parameters: dict[str, Any] = {}
 
     @classmethod
@@ -96,12 +97,17 @@ class Judging(Settings):
     complete: bool | None = None
     recorded: str | None = None
     ledger: str | None = None
+    model_labels: OneOrMore[str] = []
+    guidelines: str | None = None
+    """What assessors read first: a file, or the text itself if it has a line break."""
     grades: Annotated[dict[Digit, Label], Field(min_length=2)] = GRADES
     """What people choose from. Each is one key on the keyboard."""
     idle_seconds: Positive = 300
     """A pause counts as work up to this long."""
     lease_minutes: Positive = 15
     """After this long without a sign of life, a pair in hand returns to the queue."""
+    sheet_days: Annotated[float, Field(gt=0, le=3650)] = 7
+    """How long a sheet holds its pairs."""
     assessors: Annotated[OneOrMore[AssessorSettings], Field(min_length=1, max_length=100)] = Field(
         default_factory=lambda: [AssessorSettings()]
     )
@@ -113,6 +119,21 @@ class Judging(Settings):
         """People judge, and the config does not say who."""
         listed = [(assessor.name, assessor.topics) for assessor in self.assessors]
         return bool(self.ledger) and listed == [("assessor", [])]
+
+    @property
+    def adjudicator_position(self) -> int | None:
+        names, adjudicator = [each.name for each in self.assessors], self.panel.adjudicator
+        return names.index(adjudicator) if adjudicator else None
+
+    @property
+    def people_cost(self) -> CostSettings:
+        """Where people and a model both work, the price of tokens is the model's alone."""
+        update: dict[str, float | None] = {}
+        if self.ledger or self.model_labels:
+            update["per_million_tokens"] = None
+        if any(assessor.cost for assessor in self.assessors):
+            update["hourly_rate"] = self.cost.hourly_rate or 0
+        return self.cost.model_copy(update=update)
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:

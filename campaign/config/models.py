@@ -66,6 +66,8 @@ class Track(Settings):
     def _parts_agree(self) -> Self:
         if self.runs.synthetic and (self.judging.truth or self.judging.recorded):
             raise ValueError("synthetic runs bring their own truth. Remove `truth` and `recorded`.")
+        if self.runs.synthetic and self.judging.model_labels:
+            raise ValueError("synthetic runs have no documents to label. Remove `model_labels`.")
         if self.runs.synthetic and self.judging.ledger:
             raise ValueError("synthetic runs have no documents to judge. Remove `ledger`.")
         if self.judging.ledger and self.relevance.threshold > max(
@@ -77,7 +79,7 @@ class Track(Settings):
                 "recorded judgments are used as they are. "
                 "To try a strategy, a budget or a stopping rule, give the file as `truth`."
             )
-        if self.pool.budget and self.pool.budget.money and not self.judging.cost.has_prices:
+        if self.pool.budget and self.pool.budget.money and not self.judging.people_cost.has_prices:
             raise ValueError("the budget is in money, but nothing has a price. Set `hourly_rate`.")
         return self
 

@@ -1,7 +1,7 @@
 """How labels are obtained: by asking for them, and paying."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Protocol, Self
 
 import numpy as np
@@ -20,6 +20,12 @@ class Judgments:
     seconds: Floats
     ruling: Mask
     """Made by the adjudicator, to settle a disagreement."""
+    stands: Mask = field(default_factory=lambda: np.zeros(0, np.bool_))
+    """False for one that is paid for and has no say, such as a ruling that was overruled."""
+
+    def __post_init__(self) -> None:
+        if not len(self.stands):  # left out, they all stand
+            object.__setattr__(self, "stands", np.ones(len(self.pair), np.bool_))
 
     def __len__(self) -> int:
         return len(self.pair)

@@ -9,50 +9,50 @@ import json
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from campaign.core.problems import InputError, refusal
 from campaign.core.records import Lease, Record
+from campaign.formats.ledger_schema import (
+    APPLICATION,
+    COLUMNS,
+    INSERT,
+    SCHEMA,
+    bring_up_to_date,
+    from_schema_1,
+    schema_of,
+)
 
-SCHEMA = 1
-_APPLICATION = b"CMPN"
+Read = TypeVar("Read")
+
 _WAIT_SECONDS = 60
 _PAGE = 20_000
-_COLUMNS = ", ".join(Record._fields)
-_CREATE = (
-    """CREATE TABLE records (
-        id INTEGER PRIMARY KEY,
-        topic TEXT NOT NULL,
-        docid TEXT NOT NULL,
-        assessor TEXT NOT NULL,
-        grade INTEGER CHECK (grade >= 0),
-        seconds REAL CHECK (seconds >= 0),
-        time TEXT NOT NULL,
-        kind TEXT NOT NULL CHECK (kind IN ('opinion', 'ruling', 'undo')),
-        origin TEXT NOT NULL,
-        note TEXT NOT NULL,
-        token TEXT,
-        UNIQUE (token, assessor)
-    )""",
-    *(
-        f"CREATE TRIGGER no_{change} BEFORE {change} ON records "
-        "BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END"
-        for change in ("update", "delete")
-    ),
-    f"PRAGMA application_id = {int.from_bytes(_APPLICATION)}",
-    f"PRAGMA user_version = {SCHEMA}",
-)
 
 
 def read_ledger(path: Path) -> tuple[list[Record], str]:
     """The records in order, and the file's SHA-256. A ledger not yet begun has no records."""
+    return _reading(path, _snapshot) or ([], hashlib.sha256().hexdigest())
+
+
+def read_holds(path: Path) -> list[Lease]:
+    return _reading(path, lambda db, _: _holds(db) if schema_of(db) > 1 else []) or []
+
+
+def _reading(path: Path, read: Callable[[sqlite3.Connection, Path], Read]) -> Read | None:
+    """It changes nothing, so an older schema stays as it is."""
+
+    def opened(file: Path, mode: str) -> Read:
+        with closing(_connect(file, mode)) as db:
+            return read(db, file)
+
     with _reporting(path, "read"):
         if not _is_begun(path):
-            return [], hashlib.sha256().hexdigest()
+            return None
         try:
-            return _snapshot(path, "ro")
+            return opened(path, "ro")
         except sqlite3.OperationalError as error:
             if error.sqlite_errorname != "SQLITE_READONLY_ROLLBACK":
                 raise
@@ -62,9 +62,9 @@ def read_ledger(path: Path) -> tuple[list[Record], str]:
             try:
                 shutil.copyfile(f"{real}-journal", f"{copy}-journal")
             except FileNotFoundError:  # another writer has just undone it
-                return _snapshot(path, "ro")
+                return opened(path, "ro")
             shutil.copyfile(real, copy)
-            return _snapshot(copy, "rw")
+            return opened(copy, "rw")
 
 
 class Ledger:
@@ -82,9 +82,7 @@ class Ledger:
             self._db.execute("PRAGMA synchronous = EXTRA")
             self._db.execute("PRAGMA fullfsync = ON")
         with self.turn():
-            if not _has_schema(self._db):
-                for statement in _CREATE:
-                    self._db.execute(statement)
+            bring_up_to_date(self._db)
             query = "SELECT max(id) FROM (SELECT id FROM records ORDER BY id LIMIT ?)"
             self._seen: int = self._db.execute(query, (known,)).fetchone()[0] or 0
 
@@ -102,16 +100,23 @@ class Ledger:
 
     def add(self, records: Iterable[Record]) -> int:
         """Within a turn. How many were new: one whose token is known is passed over."""
-        marks = ", ".join("?" * len(Record._fields))
-        statement = f"INSERT INTO records ({_COLUMNS}) VALUES ({marks}) ON CONFLICT DO NOTHING"
-        return self._db.executemany(statement, records).rowcount
+        return self._db.executemany(f"{INSERT} ON CONFLICT DO NOTHING", records).rowcount
 
     def news(self) -> list[Record]:
         """What anyone has added since the last call. Within a turn, call it before `add`."""
         with _reporting(self.path, "read"):
             last = _last_id(self._db)
-            records, self._seen = list(_between(self._db, self._seen, last)), last
+            records, self._seen = list(_between(self._db, self._seen, last, SCHEMA)), last
         return records
+
+    def holds(self) -> list[Lease]:
+        """The pairs that are on sheets."""
+        return _holds(self._db)
+
+    def keep_holds(self, holds: Iterable[Lease]) -> None:
+        """Within a turn."""
+        self._db.execute("DELETE FROM holds")
+        self._db.executemany("INSERT INTO holds VALUES (?, ?, ?, ?)", holds)
 
     def leases(self) -> list[Lease]:
         """Within a turn. They are kept beside the ledger, as losing them loses no work."""
@@ -145,7 +150,7 @@ def _is_begun(path: Path) -> bool:
         return False
     if not header:
         return False
-    if not header.startswith(b"SQLite format 3\0") or header[68:72] != _APPLICATION:
+    if not header.startswith(b"SQLite format 3\0") or header[68:72] != APPLICATION:
         remedy = "It was left as it is. Name a new file, and `campaign judgments import` any qrels."
         raise refusal("ledger", "this is not a ledger of judgments", remedy, str(path))
     if (schema := int.from_bytes(header[60:64])) > SCHEMA:
@@ -161,27 +166,29 @@ def _connect(path: Path, mode: str) -> sqlite3.Connection:
     )
 
 
-def _snapshot(path: Path, mode: str) -> tuple[list[Record], str]:
-    with closing(_connect(path, mode)) as db:
-        db.execute("BEGIN")  # so that the hash is of just these records
-        last = _last_id(db) if _has_schema(db) else 0
-        with path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        db.execute("COMMIT")
-        return list(_between(db, 0, last)), sha256
+def _snapshot(db: sqlite3.Connection, path: Path) -> tuple[list[Record], str]:
+    db.execute("BEGIN")  # so that the hash is of just these records
+    last = _last_id(db) if (schema := schema_of(db)) else 0
+    with path.open("rb") as file:
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    if schema == 1:  # still within the transaction, as a writer would migrate the file
+        return list(from_schema_1(_between(db, 0, last, schema))), sha256
+    db.execute("COMMIT")
+    return list(_between(db, 0, last, SCHEMA)), sha256
 
 
-def _has_schema(db: sqlite3.Connection) -> bool:
-    return bool(db.execute("PRAGMA user_version").fetchone()[0])
+def _holds(db: sqlite3.Connection) -> list[Lease]:
+    return list(map(Lease._make, db.execute("SELECT assessor, topic, docid, expires FROM holds")))
 
 
 def _last_id(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT max(id) FROM records").fetchone()[0] or 0)
 
 
-def _between(db: sqlite3.Connection, after: int, last: int) -> Iterator[Record]:
+def _between(db: sqlite3.Connection, after: int, last: int, schema: int) -> Iterator[Record]:
     """A page at a time, so that a long read does not keep the assessors waiting."""
-    query = f"SELECT {_COLUMNS}, id FROM records WHERE id > ? AND id <= ? ORDER BY id LIMIT {_PAGE}"
+    page = f"WHERE id > ? AND id <= ? ORDER BY id LIMIT {_PAGE}"
+    query = f"SELECT {COLUMNS[schema]}, id FROM records {page}"
     while after < last and (rows := db.execute(query, (after, last)).fetchall()):
         yield from (Record(*row[:-1]) for row in rows)
         after = rows[-1][-1]

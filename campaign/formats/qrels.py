@@ -50,11 +50,11 @@ def checked_qrels(
     return qrels, [*problems, *_blanks(rows, blank), *_oddities(rows.file, qrels, blank[first])]
 
 
-def graded_rows(source: Source) -> tuple[Rows, Floats, list[Problem]]:
+def graded_rows(source: Source, *, fractions: bool = False) -> tuple[Rows, Floats, list[Problem]]:
     """The lines as they stand, each one's grade, and what is wrong with them."""
     rows, problems = read_qrels_lines(source)
     grade, _ = _grades(rows)
-    return rows, grade, [*problems, *_bad_grades(rows, grade)]
+    return rows, grade, [*problems, *_bad_grades(rows, np.floor(grade) if fractions else grade)]
 
 
 def format_qrels(qrels: Qrels) -> bytes:

@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from campaign.core.problems import Problem, counted, notice, quoted
-from campaign.core.qrels import UNJUDGED
-from campaign.core.records import Record, timestamp
+from campaign.core.qrels import MAX_GRADE, UNJUDGED
+from campaign.core.records import ANSWERS, Record, timestamp
 from campaign.formats.delimited import SPACE, sniff
 from campaign.formats.names import DOC, GRADE, TOPIC, columns_named
 from campaign.formats.qrels import graded_rows
@@ -16,9 +16,11 @@ from campaign.formats.source import Source
 from campaign.formats.tables import Cell
 
 EXPORT_COLUMNS = ("topic", "docid", "assessor", "grade", "seconds", "time")
-FURTHER_COLUMNS = ("kind", "origin", "note")
-SHEET_COLUMNS = ("topic", "docid", "grade", "note", "title", "description", "narrative", "text")
-UNDO = "undo"
+FURTHER_COLUMNS = ("kind", "origin", "note", "record", "seen", "stale", "batch", "source")
+SHEET_COLUMNS = (
+    *("topic", "docid", "grade", "note"),
+    *("title", "description", "narrative", "text", "seen"),
+)
 CANNOT_JUDGE = ("?", "cannot judge", str(UNJUDGED))
 MAX_SECONDS = 86_400
 
@@ -26,7 +28,7 @@ _ROLES = {
     "topic": TOPIC,
     "docid": DOC,
     "grade": GRADE[:1],
-    **{name: (name,) for name in ("assessor", "seconds", "time", "note", "origin")},
+    **{name: (name,) for name in ("assessor", "seconds", "time", *FURTHER_COLUMNS)},
 }
 
 
@@ -40,33 +42,54 @@ class Entry(NamedTuple):
     assessor: str = ""
     seconds: str = ""
     time: str = ""
-    note: str = ""
+    kind: str = ""
     origin: str = ""
+    note: str = ""
+    record: str = ""
+    seen: str = ""
+    stale: str = ""
+    batch: str = ""
+    source: str = ""
+    beside: str = ""
+    """The cell to the right of the grade."""
 
 
 class Entries(NamedTuple):
     entries: list[Entry]
     problems: list[Problem]
-    is_sheet: bool
-    """It is neither qrels nor an export, so it should hold only pairs of the pool."""
+    form: Literal["qrels", "sheet", "export", "backup"]
+    """A sheet is a table without times. A backup is what `export --full` wrote."""
 
 
-def export_cells(record: Record) -> list[Cell]:
-    grade = UNDO if record.kind == "undo" else UNJUDGED if record.grade is None else record.grade
-    cells = record._asdict() | {"grade": grade}
+def export_cells(number: int, record: Record) -> list[Cell]:
+    """A record that is no answer has its kind in place of a grade."""
+    grade: Cell = UNJUDGED if record.grade is None else record.grade
+    cells = record._asdict() | {"record": number, "stale": int(record.stale)}
+    cells["grade"] = grade if record.kind in ANSWERS else record.kind
     return [cells[name] for name in (*EXPORT_COLUMNS, *FURTHER_COLUMNS)]
 
 
-def parse_entries(source: Source) -> Entries:
+def parse_entries(source: Source, *, fractions: bool = False) -> Entries:
+    """`fractions` allows them as grades in qrels, as a model may give."""
+
     def is_header(cells: list[str]) -> bool:
         return all(columns_named(cells, _ROLES[role]) for role in ("topic", "docid", "grade"))
 
     table = sniff(source, is_header)
     if not table.header or table.delimiter == SPACE:
-        return _qrels_entries(source)
+        return _qrels_entries(source, fractions)
     layout = table.layout(_ROLES)
-    entries = [Entry(line, **cells) for line, cells in table.named_rows(layout) if cells["grade"]]
-    return Entries(entries, [], "time" not in layout)
+    is_backup = layout.keys() >= {*EXPORT_COLUMNS, "kind", "origin", "note"}
+    if not is_backup:  # elsewhere these names may mean anything
+        layout = {role: at for role, at in layout.items() if role not in ("kind", "source")}
+    rows = table.named_rows({**layout, "beside": layout["grade"] + 1})
+    entries = [Entry(line, **cells) for line, cells in rows]
+    if columns_named(table.header, ("narrative",)):
+        # A sheet of the product's that lacks `seen`: it was made before any answer to its pairs.
+        entries = [entry._replace(seen=entry.seen or "0") for entry in entries]
+    return Entries(
+        entries, [], "backup" if is_backup else "export" if "time" in layout else "sheet"
+    )
 
 
 def read_grade(text: str, labels: Mapping[int, str]) -> int | None:
@@ -81,21 +104,32 @@ def read_grade(text: str, labels: Mapping[int, str]) -> int | None:
     return grade
 
 
-def read_seconds(text: str) -> float | None:
+def read_any_grade(text: str, labels: Mapping[int, str], most: float = MAX_GRADE) -> float | None:
+    """`read_grade`, or any number up to `most`."""
+    if 0 <= (number := _number(text)) <= most:
+        return int(number) if number.is_integer() else number
+    return read_grade(text, labels)
+
+
+def read_seconds(text: str, most: float = MAX_SECONDS) -> float | None:
     if not text:
         return None
-    try:
-        seconds = float(text.replace(",", "."))
-    except ValueError:
-        seconds = math.nan
-    if not 0 <= seconds <= MAX_SECONDS:
-        raise ValueError(
-            f"{quoted(text)} is no number of seconds", "Write it as 12.5, or not at all."
-        )
+    if not 0 <= (seconds := _number(text)) <= most:
+        remedy = "Write it as 12.5, or not at all."
+        raise ValueError(f"{quoted(text)} is no number of seconds", remedy)
     return seconds
 
 
+def read_count(text: str, column: str) -> int | None:
+    if not text:
+        return None
+    if not (0 <= (number := _number(text)) < 2**53 and number.is_integer()):
+        raise ValueError(f"`{column}` is {quoted(text)}", "Leave this column as it was exported.")
+    return int(number)
+
+
 def read_time(text: str) -> str:
+    """Without a zone, it is in UTC."""
     try:
         moment = datetime.fromisoformat(text)
         return timestamp(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
@@ -104,16 +138,23 @@ def read_time(text: str) -> str:
         raise ValueError(f"{quoted(text)} is no time", remedy) from None
 
 
-def _qrels_entries(source: Source) -> Entries:
-    rows, grade, problems = graded_rows(source)
+def _number(text: str) -> float:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return math.nan
+
+
+def _qrels_entries(source: Source, fractions: bool) -> Entries:
+    rows, grade, problems = graded_rows(source, fractions=fractions)
     lines = [1] * len(rows) if rows.line is None else rows.line.tolist()
     columns = zip(lines, rows["topic"].tolist(), rows["doc"].tolist(), grade.tolist(), strict=True)
     entries = [
-        Entry(line, topic, doc, f"{value:.0f}")
+        Entry(line, topic, doc, f"{value:g}")
         for line, topic, doc, value in columns
-        if value >= 0 and value.is_integer()
+        if value >= 0 and (fractions or value.is_integer())
     ]
     if unjudged := int((grade < 0).sum()):
         cause = f"{counted(unjudged, 'negative grade')}, which in qrels mark unjudged pairs"
         problems.append(notice("negative-grades", cause, "They are passed over.", source.name))
-    return Entries(entries, problems, False)
+    return Entries(entries, problems, "qrels")

@@ -13,18 +13,24 @@ from campaign.core.qrels import UNJUDGED, Qrels
 class Assessed:
     qrels: Qrels
     usage: Floats
-    """(4, pairs): what judging each pair takes, in the rows that `cost` names."""
+    """(rows, pairs): what judging each pair takes, in the rows that `cost` names."""
     paid: Mask
+    sunk: Floats | None = None
+    """(rows, topics + 1): work that was paid for and left no grade, as it was undone or withdrawn.
+
+    The last column is for topics that the track no longer has.
+    """
 
     @property
     def total(self) -> Floats:
-        return self.usage @ self.paid.astype(np.float64)
+        total = self.usage @ self.paid.astype(np.float64)
+        return total if self.sunk is None else total + self.sunk.sum(axis=1)
 
     def within(self, pool: Mask) -> Self:
         """As if only `pool` had been pooled."""
-        return replace(self, qrels=self.qrels.within(pool), paid=self.paid & pool)
+        return type(self)(self.qrels.within(pool), self.usage, self.paid & pool)
 
     def sampling(self, sample: Mask) -> Self:
         """As if only `sample` had been judged, of the same pool."""
         grade = np.where(sample | ~self.qrels.pooled, self.qrels.grade, UNJUDGED)
-        return replace(self, qrels=replace(self.qrels, grade=grade), paid=self.paid & sample)
+        return type(self)(replace(self.qrels, grade=grade), self.usage, self.paid & sample)

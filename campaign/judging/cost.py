@@ -1,6 +1,7 @@
 """The price of judging."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -9,16 +10,31 @@ from pydantic import Field
 
 from campaign.core.arrays import Floats, Ints, Keys, Mask
 from campaign.core.judge import Judgments
+from campaign.core.lazy import lazy
 from campaign.core.qrels import UNJUDGED
 from campaign.core.randomness import uniform
 from campaign.core.settings import Amount, Count, Positive, Settings
 
 Unit = Literal["judgments", "hours", "money"]
 
-JUDGMENTS, SECONDS, TOKENS, SQUARED_SECONDS = range(4)
-"""The rows of a *usage* array. The last holds squared expected times, for the interval."""
+USAGE_ROWS = 5
+JUDGMENTS, SECONDS, TOKENS, SQUARED_SECONDS, EXTRA_PAY = range(USAGE_ROWS)
+"""The rows of a *usage* array.
+
+The squared expected times are for the interval. The extra pay is what assessors with rates of their
+own get above the track's tariff, or below it.
+"""
+ANYONE = -1
+"""In place of an assessor who is not known yet."""
 
 _NORMAL_95 = 1.96
+
+
+class Rates(Settings):
+    """One assessor's pay, in place of the track's."""
+
+    hourly_rate: Amount = 0
+    per_judgment: Amount = 0
 
 
 class Tariff(Settings):
@@ -74,6 +90,8 @@ class Meter:
     """(pairs,): each document's length."""
     timed: int | None = None
     """How many recorded times the mean time was fitted to."""
+    rates: Sequence[Rates | None] = ()
+    """Of the assessors whom the config lists, in order. None is the tariff."""
 
     def expected_seconds(self, pairs: Ints, ruling: Mask | bool = False) -> Floats:
         base = self.tariff.seconds_per_judgment
@@ -91,15 +109,49 @@ class Meter:
 
     def as_expected(self, pairs: Ints) -> Judgments:
         """One judgment of each pair, in the expected time and with no grade yet."""
-        nobody, ungraded = np.zeros(len(pairs), np.int64), np.full(len(pairs), UNJUDGED)
-        return Judgments(pairs, nobody, ungraded, self.expected_seconds(pairs), nobody > 0)
+        anyone, ungraded = np.full(len(pairs), ANYONE), np.full(len(pairs), UNJUDGED)
+        return Judgments(pairs, anyone, ungraded, self.expected_seconds(pairs), anyone > 0)
 
     def usage(self, judgments: Judgments) -> Floats:
-        """(4, judgments)."""
+        """(rows, judgments)."""
         tariff, pairs = self.tariff, judgments.pair
         tokens = tariff.tokens_per_judgment + tariff.tokens_per_word * self._words(pairs)
-        expected = self.expected_seconds(pairs, judgments.ruling)
-        return np.array([np.ones(len(pairs)), judgments.seconds, tokens, expected**2])
+        expected, one = self.expected_seconds(pairs, judgments.ruling), np.ones(len(pairs))
+        extra = self.extra_pay(judgments.assessor, one, judgments.seconds)
+        return np.array([one, judgments.seconds, tokens, expected**2, extra])
+
+    def usual(self, pairs: Ints | None = None) -> Floats:
+        """(rows,): of the mean judgment of these pairs, or of any."""
+        if pairs is None:
+            pairs = np.arange(1 if self.words is None else len(self.words))
+        total: Floats = self.usage(self.as_expected(pairs)).sum(axis=1)
+        return total / max(float(total[JUDGMENTS]), 1)
+
+    def usage_of(self, assessor: int, judgments: int, seconds: float, untimed: int) -> Floats:
+        """(rows,): of one person's work, in which an `untimed` judgment takes the usual time."""
+        usage = self._usual * judgments
+        usage[SECONDS] = seconds + self._usual[SECONDS] * untimed
+        usage[EXTRA_PAY] = self.extra_pay(np.array(assessor), usage[JUDGMENTS], usage[SECONDS])
+        return usage
+
+    def extra_pay(self, assessor: Ints, judgments: Floats, seconds: Floats) -> Floats:
+        if not any(self.rates):
+            return np.zeros_like(seconds)
+        hourly, each = self._extra_rates[:, np.minimum(assessor, len(self.rates))]
+        extra: Floats = hourly * seconds / 3600 + each * judgments
+        return extra
+
+    @lazy
+    def _usual(self) -> Floats:
+        return self.usual()
+
+    @lazy
+    def _extra_rates(self) -> Floats:
+        """(2, listed + 2): by the hour and by the judgment. Then anyone unlisted, and `ANYONE`."""
+        base = [self.tariff.hourly_rate or 0, self.tariff.per_judgment or 0]
+        own = [[each.hourly_rate, each.per_judgment] if each else base for each in self.rates]
+        extra: Floats = (np.array([*own, base, np.mean(own, axis=0)]) - base).T
+        return extra
 
     def amount(self, unit: Unit, usage: Floats, overhead: float = 1) -> Floats:
         """`overhead` is the share of topic development and training to count."""
@@ -111,6 +163,9 @@ class Meter:
             + usage[JUDGMENTS] * (tariff.per_judgment or 0)
             + usage[TOKENS] * (tariff.per_million_tokens or 0) / 1e6
         )
+        if any(self.rates):
+            training = tariff.training_hours * self._extra_rates[0, :-2].sum()
+            pay = pay + usage[EXTRA_PAY] + training * overhead
         # Rounded, so that 0.1 + 0.2 does not overrun a budget of 0.3.
         money = np.round(pay * (1 + tariff.platform_fee), 9)
         return np.asarray(
@@ -124,6 +179,9 @@ class Meter:
         margin = _NORMAL_95 * math.sqrt(variance * math.expm1(tariff.time_spread**2))
         cases = np.tile(usage[:, None], 3)
         cases[SECONDS] += [0, -min(margin, usage[SECONDS]), margin]
+        if any(self.rates):
+            longer = cases[SECONDS] - usage[SECONDS]
+            cases[EXTRA_PAY] += self.extra_pay(np.full(3, ANYONE), np.zeros(3), longer)
         hours, *hours_interval = self.amount("hours", cases, overhead).tolist()
         money, *money_interval = self.amount("money", cases, overhead).tolist()
         days = hours / tariff.hours_per_day

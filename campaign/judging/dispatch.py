@@ -3,24 +3,32 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
+from typing import Literal
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, Mask, reduce_segments
+from campaign.core.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    offsets_of,
+    position_in_segment,
+    reduce_segments,
+)
 from campaign.core.records import ORGANISER
 from campaign.judging.assessors import Panel
-from campaign.judging.cost import JUDGMENTS, SECONDS
+from campaign.judging.cost import ANYONE, EXTRA_PAY, JUDGMENTS, SECONDS
 from campaign.judging.limits import Budget, StoppingRules
 from campaign.judging.lineup import Lineup
 from campaign.judging.loop import Desk, Purse
-from campaign.judging.merging import merged
 from campaign.judging.worklog import Key, Worklog
 from campaign.pooling.candidates import Candidates
 from campaign.pooling.strategy import Strategy
 
 Held = Sequence[tuple[str, int]]
 """Who has which candidate in hand."""
+Idle = Literal["done", "wait", "budget"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +64,7 @@ class Dispatcher:
         self._short: list[dict[frozenset[str], dict[int, None]]] = [{} for _ in pairs.topics]
         self._spoken: dict[int, frozenset[str]] = {}
         self._purse = Purse(rules.budget, desk.meter, len(pairs.topics))
-        self.usual = _usual_usage(desk, candidates.in_table)
+        self.usual = desk.meter.usual(candidates.in_table)
         self.follow(worklog.answers)
 
     @property
@@ -76,7 +84,8 @@ class Dispatcher:
             return
         answered = [key for key in keys if key in answers]
         made = self.worklog.logged(answered).judgments
-        grades = merged(made, self.desk.interim_merge, self.desk.threshold).tolist()
+        topic_of = np.array([topic for topic, _ in answered], np.int64)[made.pair]
+        grades = self.desk.merged(made, topic_of, self.desk.interim_merge).tolist()
         labels = dict(zip(answered, grades, strict=True))
         for key in keys:
             self.lineup.label(key[0], self.candidate[key], labels.get(key))
@@ -100,11 +109,11 @@ class Dispatcher:
         for tried in self._topics(name, topic, holders):
             for at in self._second_opinions(name, tried):
                 if at not in passed and self.lacking(at) > holders[at]:
-                    if self._affordable(tried, self._by_topic(holders), 1):
+                    if self._affordable(tried, self._by_topic(holders), 1, name):
                         return at
                     break
             if self.may_open(name, tried):
-                first = self._first_opinion(tried, passed, holders)
+                first = self._first_opinion(name, tried, passed, holders)
                 if first is not None:
                     return first
         return None
@@ -124,7 +133,7 @@ class Dispatcher:
         panel, claimed = self.rules.panel, self.rules.claimed
         if claimed[topic]:
             return bool(panel.assessors[panel.owner[topic]].name == name)
-        return not (claimed & self._dealt(name)).any()
+        return not (claimed & self.dealt(name)).any()
 
     def lacking(self, candidate: int) -> int:
         """How many more opinions a judged pair needs."""
@@ -136,14 +145,41 @@ class Dispatcher:
         due = self.lineup.due_in(topic) * bool(self.going[topic]) + int(self.owed[topic])
         return self.worklog.judgments[topic], due
 
-    def short_pairs(self) -> list[int]:
-        return sorted(self._spoken)
+    def second_opinions_due(self) -> list[int]:
+        """The judged pairs that need more opinions, unless the budget pays for none."""
+        paid = self._owed_within_budget()
+        return sorted(at for at in self._spoken if paid[self.keys[at][0]])
 
-    def turns_to_come(self) -> Ints:
-        """Those that the budget reaches at the tariff's pace, unless a topic stops first."""
-        lineup = self.lineup
+    def idle_reason(self, name: str) -> Idle:
+        """For someone who is handed nothing: whether more may come."""
+        to_do, lineup = self.to_do(), self.lineup
+        if self.adjudicates(name):
+            return "wait" if to_do.any() or self.disputes else "done"
+        may_open = np.array([self.may_open(name, at) for at in range(len(self.going))])
+        open_to_them = (lineup.due > 1) | ((lineup.due > 0) & may_open[lineup.topic])
+        theirs = np.bincount(lineup.topic[open_to_them], minlength=len(self.going)) > 0
+        theirs &= self.going
+        theirs |= [any(name not in spoken for spoken in short) for short in self._short]
+        if not theirs.any():
+            return "done"
+        return "wait" if to_do[theirs].any() else "budget"
+
+    @property
+    def pace(self) -> Floats:
+        """(rows,): the usual judgment, at the mean of the times measured so far."""
+        work, usage = self.worklog.work, self.usual.copy()
+        timed = sum(each.judgments - each.untimed for each in work)
+        if timed and (seconds := sum(each.seconds for each in work)) > 0:
+            usage[SECONDS] = seconds / timed
+            usage[EXTRA_PAY] = self._extra_pay(ANYONE, usage)
+        return usage
+
+    def turns_to_come(self, pace: Floats | None = None) -> Ints:
+        """Those that the budget reaches, at the tariff's time or at `pace`, unless topics stop."""
+        lineup, pace = self.lineup, self.usual if pace is None else pace
         turns = np.flatnonzero((lineup.due > 0) & self.going[lineup.topic])
-        spent, topic = self._spent(self.owed), lineup.topic[turns]
+        spent, topic = self._spent(), lineup.topic[turns]
+        spent[:, :-1] += pace[:, None] * self.owed
         due = lineup.due[turns].astype(np.int64)
         if self._purse.by_topic:
             order = np.argsort(topic, kind="stable")
@@ -153,15 +189,33 @@ class Dispatcher:
             before, running = spent[:, topic], np.cumsum(due) - (np.cumsum(totals) - totals)[topic]
         else:
             before, running = spent.sum(axis=1, keepdims=True), np.cumsum(due)
-        return turns[self._purse.within(before + self.usual[:, None] * running)]
+        # When its turn comes, a pair is priced at the tariff, and those before it as they went.
+        cost = before + pace[:, None] * (running - due) + self.usual[:, None] * due
+        return turns[self._purse.within(cost)]
 
     def to_do(self) -> Ints:
-        """(topics,): the judgments still to come, rulings aside."""
-        turns, lineup = self.turns_to_come(), self.lineup
+        """(topics,): the judgments that will still be made at the present pace, rulings aside."""
+        turns, lineup = self.turns_to_come(self.pace), self.lineup
         firsts = np.bincount(lineup.topic[turns], lineup.due[turns], len(self.going))
-        nobody = np.zeros(len(self.going), np.int64)
-        paid = [owed and self._affordable(at, nobody, 1) for at, owed in enumerate(self.owed)]
-        return np.asarray(firsts + self.owed * np.array(paid, np.bool_), np.int64)
+        return np.asarray(firsts + self._owed_within_budget(), np.int64)
+
+    def wanted_still(self) -> int:
+        """The judgments that would be made if there were no budget."""
+        lineup = self.lineup
+        return int(lineup.due[self.going[lineup.topic]].sum(dtype=np.int64) + self.owed.sum())
+
+    def _owed_within_budget(self) -> Ints:
+        """(topics,): the further opinions that can be paid for."""
+        if self.rules.budget is None:
+            return self.owed
+        spent, pace = self._spent(), self.pace
+        topic = np.repeat(np.arange(len(self.owed)), self.owed)
+        if self._purse.by_topic:
+            before, earlier = spent[:, topic], position_in_segment(offsets_of(self.owed))
+        else:
+            before, earlier = spent.sum(axis=1, keepdims=True), np.arange(len(topic))
+        paid = self._purse.within(before + pace[:, None] * earlier + self.usual[:, None])
+        return np.bincount(topic[paid], minlength=len(self.owed))
 
     def _file(self, key: Key) -> None:
         """Note whether a pair needs another opinion, or a ruling."""
@@ -186,9 +240,10 @@ class Dispatcher:
         """Their own first, then those that nobody is in."""
         if current is not None:
             yield current
-        yield from np.lexsort((self._by_topic(holders), ~self._dealt(name))).tolist()
+        yield from np.lexsort((self._by_topic(holders), ~self.dealt(name))).tolist()
 
-    def _dealt(self, name: str) -> Mask:
+    def dealt(self, name: str) -> Mask:
+        """(topics,): those that are their own."""
         panel = self.rules.panel
         dealt: Mask = np.array([each.name == name for each in panel.assessors])[panel.owner]
         return dealt
@@ -198,7 +253,9 @@ class Dispatcher:
             if name not in spoken:
                 yield from pairs
 
-    def _first_opinion(self, topic: int, passed: set[int], holders: Counter[int]) -> int | None:
+    def _first_opinion(
+        self, name: str, topic: int, passed: set[int], holders: Counter[int]
+    ) -> int | None:
         if not self.going[topic]:
             return None
         opened = [at for at in holders if self.keys[at] not in self.worklog.answers]
@@ -210,7 +267,9 @@ class Dispatcher:
         # A pair is opened only if all its opinions can be paid for, and all that precede it.
         promised = self.owed + self._by_topic(Counter({at: self.wanted[at] for at in opened}))
         ahead = 0 if self._purse.by_topic else self.lineup.ahead(first, self.going, opened)
-        return first if self._affordable(topic, promised, ahead + self.wanted[first]) else None
+        return (
+            first if self._affordable(topic, promised, ahead + self.wanted[first], name) else None
+        )
 
     def _by_topic(self, counts: Counter[int]) -> Ints:
         totals = np.zeros(len(self.going), np.int64)
@@ -218,22 +277,28 @@ class Dispatcher:
             totals[self.keys[at][0]] += count
         return totals
 
-    def _spent(self, promised: Ints) -> Floats:
-        """(4, topics): what the records cost, and `promised` more judgments at the usual price."""
-        log = self.worklog
-        usage = self.usual[:, None] * (promised + log.judgments)
-        usage[SECONDS] = log.seconds + self.usual[SECONDS] * (promised + log.untimed)
+    def _spent(self) -> Floats:
+        """(rows, topics + 1): what the records cost. The last is for topics that are gone."""
+        log, meter = self.worklog, self.desk.meter
+        judgments, seconds, untimed = np.array([[*vars(each).values()] for each in log.work]).T
+        usage: Floats = self.usual[:, None] * judgments
+        usage[SECONDS], usage[EXTRA_PAY] = seconds + self.usual[SECONDS] * untimed, 0
+        for name, at in islice(log.names.items(), len(meter.rates)):
+            for topic, work in log.work_of.get(name, {}).items() if meter.rates[at] else ():
+                usage[EXTRA_PAY, topic] += meter.usage_of(at, *vars(work).values())[EXTRA_PAY]
         return usage
 
-    def _affordable(self, topic: int, promised: Ints, more: int) -> bool:
+    def _affordable(self, topic: int, promised: Ints, more: int, name: str) -> bool:
+        """Whether the budget covers the `promised` judgments, and `more` of which one is theirs."""
         if self.rules.budget is None:
             return True
-        spent = self._spent(promised)
-        total = spent[:, topic] if self._purse.by_topic else spent.sum(axis=1)
-        return bool(self._purse.within((total + self.usual * more)[:, None])[0])
+        spent = self._spent()
+        spent[:, :-1] += self.usual[:, None] * promised
+        total = (spent[:, topic] if self._purse.by_topic else spent.sum(axis=1)) + self.usual * more
+        theirs = self._extra_pay(self.worklog.names.get(name, ANYONE), self.usual)
+        total[EXTRA_PAY] += theirs - self.usual[EXTRA_PAY]
+        return bool(self._purse.within(total[:, None])[0])
 
-
-def _usual_usage(desk: Desk, pairs: Ints) -> Floats:
-    """(4,): of one judgment."""
-    total: Floats = desk.meter.usage(desk.meter.as_expected(pairs)).sum(axis=1)
-    return total / max(float(total[JUDGMENTS]), 1)
+    def _extra_pay(self, assessor: int, usage: Floats) -> float:
+        meter = self.desk.meter
+        return float(meter.extra_pay(np.array(assessor), usage[JUDGMENTS], usage[SECONDS]))

@@ -10,7 +10,7 @@ from campaign.core.pairs import Pairs
 from campaign.core.problems import refusal
 from campaign.core.qrels import UNJUDGED, UNPOOLED, Qrels
 from campaign.judging.assessed import Assessed
-from campaign.judging.cost import JUDGMENTS, Meter
+from campaign.judging.cost import JUDGMENTS, USAGE_ROWS, Meter
 from campaign.judging.limits import Budget, StoppingRules
 from campaign.judging.merging import Merge, merged
 from campaign.pooling.candidates import Candidates
@@ -40,17 +40,24 @@ class Desk:
     meter: Meter
     merge: Merge
     threshold: int
+    owner: Ints | None = None
+    """(topics,): each topic's own assessor."""
 
     @property
     def interim_merge(self) -> Merge:
         """Dawid and Skene's method needs all the judgments, so until then the majority speaks."""
         return "majority" if self.merge == "dawid-skene" else self.merge
 
+    def merged(self, judgments: Judgments, topic: Ints, rule: Merge) -> Ints:
+        """`topic` is that of each judgment."""
+        by_owner = None if self.owner is None else judgments.assessor == self.owner[topic]
+        return merged(judgments, rule, self.threshold, by_owner)
+
     def assess(self, judgments: Judgments) -> Assessed:
         pairs = judgments.pair[judgments.offsets[:-1]]
         grade = np.full(len(self.table), UNPOOLED, np.int32)
-        grade[pairs] = merged(judgments, self.merge, self.threshold)
-        usage = np.zeros((4, len(self.table)))
+        grade[pairs] = self.merged(judgments, self.table.topic[judgments.pair], self.merge)
+        usage = np.zeros((USAGE_ROWS, len(self.table)))
         usage[:, pairs] = self._usage_by_pair(judgments)
         return Assessed(Qrels(self.table, grade), usage, grade > UNPOOLED)
 
@@ -87,7 +94,7 @@ class Desk:
                 proposed, topic = proposed[affordable], topic[affordable]
             made.append(judgments)
             seen[proposed] = True
-            grade = merged(judgments, self.interim_merge, self.threshold)
+            grade = self.merged(judgments, self.table.topic[judgments.pair], self.interim_merge)
             strategy.observe(
                 replace(judgments.take(judgments.offsets[:-1]), pair=proposed, grade=grade)
             )
@@ -117,7 +124,7 @@ class Purse:
             unit: most * scale for unit, most in (budget.limits if budget else {}).items()
         }
         self._meter, self._overhead = meter, 1 / topics if self.by_topic else 1
-        self._spent = np.zeros((4, topics if self.by_topic else 1))
+        self._spent = np.zeros((USAGE_ROWS, topics if self.by_topic else 1))
         if not self.within(self._spent).all():
             cause = "topic development and training alone cost more than the budget"
             raise refusal("budget", cause, "Raise `pool.budget`.")

@@ -14,12 +14,15 @@ _SMOOTHING = 0.01
 _MOST_ROUNDS = 100
 
 
-def merged(judgments: Judgments, rule: Merge, threshold: int) -> Ints:
-    """A grade for each of the judgments' pairs. A ruling stands, whatever the rule."""
+def merged(judgments: Judgments, rule: Merge, threshold: int, by_owner: Mask | None = None) -> Ints:
+    """A grade for each of the judgments' pairs. A ruling stands, whatever the rule.
+
+    A tie goes to the judgment that is `by_owner`, the topic's own assessor, or else the earliest.
+    """
     offsets = judgments.offsets
     if len(offsets) - 1 >= len(judgments):
         return judgments.grade
-    given = judgments.grade >= 0
+    given = judgments.stands & (judgments.grade >= 0)
     item, grade = segment_index(offsets)[given], judgments.grade[given]
     if rule == "dawid-skene":
         support = _dawid_skene(item, judgments.assessor[given], grade)
@@ -28,11 +31,13 @@ def merged(judgments: Judgments, rule: Merge, threshold: int) -> Ints:
     else:
         # First relevant or not, and then the grade.
         support = _votes(item, grade >= threshold) * len(grade) + _votes(item, grade)
-    # The sort is stable, so a tie goes to the earliest judgment, the topic's own assessor's.
-    order = np.lexsort((-support, ~judgments.ruling[given], item))
+    others = np.zeros(len(item), np.bool_) if by_owner is None else ~by_owner[given]
+    order = np.lexsort((others, -support, item))
     winners = order[np.diff(item[order], prepend=-1) > 0]
     result = np.full(len(offsets) - 1, UNJUDGED, np.int32)
     result[item[winners]] = grade[winners]
+    ruled = judgments.ruling & judgments.stands  # "cannot judge" is a ruling too
+    result[segment_index(offsets)[ruled]] = judgments.grade[ruled]
     return result
 
 

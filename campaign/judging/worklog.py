@@ -1,6 +1,6 @@
-"""Where a ledger's records leave things: each assessor's standing answer to each pair."""
+"""Where a ledger's records leave things: the answers that stand, and the work that was done."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -15,21 +15,42 @@ from campaign.core.records import Record
 from campaign.core.strings import Strings
 from campaign.core.topics import match_topics, sorted_topics
 from campaign.judging.cost import Meter
+from campaign.judging.standing import Account, settled
 
 Key = tuple[int, str]
 """A topic's position in the track, and a document id."""
+Subject = tuple[int, str, str, bool]
+"""Whose account of what: a key, an assessor's name, and whether that is a model."""
+
+_NO_ACCOUNT = Account()
 
 
 class Answer(NamedTuple):
+    """An answer that stands."""
+
     record: Record
-    """The latest, which stands."""
     seconds: float
     """Over all of the assessor's records of the pair."""
     untimed: bool
-    """A person gave it without a time, so it is priced at the tariff's."""
+    """It came without a time, so it is priced at the tariff's."""
     first: int
-    last: int
-    """The numbers of its first and latest records."""
+    """The number of the assessor's first answer to the pair."""
+    number: int
+
+
+@dataclass
+class Work:
+    """What people have done and are paid for, whether or not it still counts in the qrels."""
+
+    judgments: int = 0
+    seconds: float = 0
+    untimed: int = 0
+    """The judgments that came without their seconds."""
+
+    def add(self, account: Account, sign: int = 1) -> None:
+        self.judgments += sign * account.paid
+        self.seconds += sign * account.seconds
+        self.untimed += sign * account.untimed
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,98 +70,115 @@ class Logged:
 
 
 class Worklog:
-    """A correction replaces a grade and adds its time, so a judgment is never counted twice."""
+    """It follows a ledger record by record. `standing.py` has the rules."""
 
     def __init__(
         self, topics: tuple[str, ...], names: Iterable[str] = (), grade_map: Mapping[int, int] = {}
     ) -> None:
-        self.topics, self._grade_map = topics, grade_map
+        self.topics, self.grade_map = topics, grade_map
         self.names = {name: at for at, name in enumerate(names)}
+        """The people."""
+        self.records: list[Record] = []
+        self.accounts: dict[Subject, Account] = {}
         self.answers: dict[Key, dict[str, Answer]] = {}
+        """People's, on the track's topics."""
+        self.model_labels: dict[Key, dict[str, Answer]] = {}
         self.trails: dict[str, dict[Key, None]] = {}
-        """Each assessor's standing answers, the latest last."""
-        self.records = 0
+        """Each person's standing answers, the latest last."""
+        self.judgments = [0] * len(topics)
+        """People's standing answers, by topic."""
+        self.work = [Work() for _ in range(len(topics) + 1)]
+        """By topic. The last is for all the topics that the track no longer has."""
+        self.work_of: dict[str, dict[int, Work]] = defaultdict(lambda: defaultdict(Work))
+        """By person, and then by topic as in `work`."""
         self.strays: Counter[str] = Counter()
         """Records of topics that the track does not have."""
-        self.judgments, self.untimed = [0] * len(topics), [0] * len(topics)
-        self.seconds = [0.0] * len(topics)
-        self._undone: dict[tuple[Key, str], float] = {}
         self._positions: dict[str, int] = {}
 
     def position(self, topic: str) -> int:
-        """-1 for a topic that the track does not have."""
+        """Each topic that the track does not have gets a negative number of its own."""
         if topic not in self._positions:
-            self._positions[topic] = match_topics([topic], self.topics)[0]
+            at = match_topics([topic], self.topics)[0]
+            self._positions[topic] = at if at >= 0 else -1 - len(self._positions)
         return self._positions[topic]
 
+    def subject(self, record: Record) -> Subject:
+        return self.position(record.topic), record.docid, record.assessor, record.origin == "model"
+
+    def account(self, record: Record) -> Account:
+        """The one that `record` belongs to."""
+        return self.accounts.get(self.subject(record), _NO_ACCOUNT)
+
     def add(self, records: Iterable[Record]) -> list[Key]:
-        """The pairs that they touch."""
+        """The pairs of the track that they touch."""
         touched: dict[Key, None] = {}
         for record in records:
-            self.records += 1
-            if (topic := self.position(record.topic)) < 0:
+            self.records.append(record)
+            topic, doc, who, is_model = subject = self.subject(record)
+            old = self.accounts.get(subject, _NO_ACCOUNT)
+            new = self.accounts[subject] = settled((*old.numbers, len(self.records)), self.records)
+            if not is_model:
+                self.names.setdefault(who, len(self.names))
+                for work in (self.work[max(topic, -1)], self.work_of[who][max(topic, -1)]):
+                    if old.numbers:
+                        work.add(old, -1)
+                    work.add(new)
+            if topic < 0:
                 self.strays[record.topic] += 1
-                continue
-            touched[key := (topic, record.docid)] = None
-            self._apply(key, record)
+            elif is_model:
+                self._file(self.model_labels, (topic, doc), who, new)
+            else:
+                touched[key := (topic, doc)] = None
+                self._file(self.answers, key, who, new)
+                self.judgments[topic] += bool(new.answers) - bool(old.answers)
+                if new.answers != old.answers:
+                    self.trails.setdefault(who, {}).pop(key, None)
+                    if new.answers:
+                        self.trails[who][key] = None
         return list(touched)
 
-    def _apply(self, key: Key, record: Record) -> None:
-        who, topic, seconds = record.assessor, key[0], record.seconds or 0.0
-        self.names.setdefault(who, len(self.names))
-        answers, trail = self.answers.setdefault(key, {}), self.trails.setdefault(who, {})
-        self.seconds[topic] += seconds
-        if old := answers.get(who):
-            seconds += old.seconds
-            self.judgments[topic] -= 1
-            self.untimed[topic] -= old.untimed
-            del trail[key]
-        elif self._undone:
-            seconds += self._undone.pop((key, who), 0)
-        if record.kind == "undo":
-            self._undone[key, who] = seconds
-            answers.pop(who, None)
-            if not answers:
-                del self.answers[key]
-            return
-        untimed = old.untimed if old else record.seconds is None and record.origin != "model"
-        first = old.first if old else self.records
-        answers[who], trail[key] = Answer(record, seconds, untimed, first, self.records), None
-        self.judgments[topic] += 1
-        self.untimed[topic] += untimed
+    def _file(
+        self, answers: dict[Key, dict[str, Answer]], key: Key, who: str, account: Account
+    ) -> None:
+        if number := account.standing:
+            answers.setdefault(key, {})[who] = Answer(
+                self.records[number - 1],
+                account.seconds,
+                account.untimed,
+                account.answers[0],
+                number,
+            )
+        elif answers.get(key, {}).pop(who, None) and not answers[key]:
+            del answers[key]
 
     def logged(self, keys: Collection[Key]) -> Logged:
         """A judgment's `pair` is its key's position in `keys`. Each key has an answer."""
         answers = [answer for key in keys for answer in self.answers[key].values()]
         pair = np.repeat(np.arange(len(keys)), [len(self.answers[key]) for key in keys])
         given = (answer.record.grade for answer in answers)
-        mapped = self._grade_map
-        grade = np.array([UNJUDGED if g is None else mapped.get(g, g) for g in given], np.int32)
+        mapped = self.grade_map
+        grades = [UNJUDGED if g is None else mapped.get(int(g), g) for g in given]
         ruling = np.array([answer.record.kind == "ruling" for answer in answers], np.bool_)
-        rulings = sorted(np.flatnonzero(ruling).tolist(), key=lambda row: answers[row].last)
+        rulings = sorted(np.flatnonzero(ruling).tolist(), key=lambda row: answers[row].number)
         latest = {pair[row]: row for row in rulings}
-        grade[[row for row in rulings if latest[pair[row]] != row]] = UNJUDGED  # overruled
+        stands = np.ones(len(answers), np.bool_)
+        stands[[row for row in rulings if latest[pair[row]] != row]] = False  # overruled
+        grade = np.where(stands, np.array(grades, np.int32), UNJUDGED)
         assessor = np.array([self.names[answer.record.assessor] for answer in answers], np.int64)
         seconds: Floats = np.array([answer.seconds for answer in answers], np.float64)
         return Logged(
-            Judgments(pair, assessor, grade, seconds, ruling),
+            Judgments(pair, assessor, grade, seconds, ruling, stands),
             np.array([answer.untimed for answer in answers], np.bool_),
             np.array([answer.first for answer in answers], np.int64),
         )
 
-    def whole(self) -> tuple[Pairs, Ints, Logged]:
-        """The table of answered pairs, each key's pair in it, and every standing answer."""
-        table, pair = interned(self.topics, list(self.answers))
-        logged = self.logged(self.answers)
-        made = logged.judgments
-        # Time spent on an answer that was undone is still owed: it joins the assessor's latest.
-        owed = np.zeros(len(self.names))
-        for (_, who), seconds in self._undone.items():
-            owed[self.names[who]] += seconds
-        for assessor in np.flatnonzero(owed) if len(made) else ():
-            own = made.assessor == assessor
-            made.seconds[(logged.number + own * self.records).argmax()] += owed[assessor]
-        return table, pair, logged
+    def sunk(self) -> dict[tuple[str, int], Work]:
+        """By person and topic, the work that left no standing answer on the track's topics."""
+        sunk: dict[tuple[str, int], Work] = defaultdict(Work)
+        for (topic, _, who, is_model), account in self.accounts.items():
+            if not is_model and (topic < 0 or not account.answers):
+                sunk[who, max(topic, -1)].add(account)
+        return sunk
 
 
 def interned(topics: tuple[str, ...], keys: Sequence[Key]) -> tuple[Pairs, Ints]:
@@ -148,12 +186,8 @@ def interned(topics: tuple[str, ...], keys: Sequence[Key]) -> tuple[Pairs, Ints]
     return Pairs.intern(topics, topic, Strings.of(doc for _, doc in keys))
 
 
-def standing(records: Sequence[Record]) -> list[Record]:
-    """Each assessor's standing answer to each pair, with all the time that they spent on it."""
+def worklog_of(records: Sequence[Record]) -> Worklog:
+    """On the records' own topics, for when no config is at hand."""
     worklog = Worklog(sorted_topics(record.topic for record in records))
     worklog.add(records)
-    answers = (answer for pair in worklog.answers.values() for answer in pair.values())
-    return [
-        answer.record._replace(seconds=answer.seconds or answer.record.seconds)
-        for answer in sorted(answers, key=lambda answer: answer.first)
-    ]
+    return worklog

@@ -56,6 +56,7 @@ def _check_track(reader: TrackReader, workers: Workers) -> Checked:
         labels := attempt(lambda: reader.labels(topics))
     ):
         ids = labels.topics
+    attempt(lambda: reader.model_labels(ids))
     baselines = reader.baselines()
     if track.runs.baselines:
         if topics or track.topics is None:  # a faulty topic file is already reported

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -12,7 +12,15 @@ from campaign.config.loading import Config
 from campaign.config.models import Track
 from campaign.core.choices import Compat
 from campaign.core.lazy import lazy
-from campaign.core.problems import InputError, Problem, counted, listing, notice, quoted
+from campaign.core.problems import (
+    InputError,
+    Problem,
+    counted,
+    listing,
+    notice,
+    quoted,
+    raise_errors,
+)
 from campaign.core.qrels import Qrels
 from campaign.core.records import Record
 from campaign.core.runs import Run, RunSet
@@ -22,7 +30,7 @@ from campaign.formats.finding import find_files
 from campaign.formats.held_runs import under_rules
 from campaign.formats.intake import Intake
 from campaign.formats.ledger import read_ledger
-from campaign.formats.qrels import parse_qrels
+from campaign.formats.qrels import graded_rows, parse_qrels
 from campaign.formats.run_table import parse_run_table
 from campaign.formats.runs import RunRules
 from campaign.formats.source import Source, read_source
@@ -34,6 +42,8 @@ from campaign.pipeline.baselines import TrackBaselines
 from campaign.pipeline.corpus import Corpus, read_corpus
 from campaign.pipeline.document_ids import compare_documents, respelt_labels, respelt_runs
 from campaign.pipeline.ledger_labels import LedgerLabels
+from campaign.pipeline.model_labels import ModelLabels, ledger_samples
+from campaign.pipeline.topic_owners import topic_owners
 
 # If the topic file lacks more of the judged topics than this, the two are numbered differently.
 _MOST_UNDESCRIBED = 0.2
@@ -59,6 +69,10 @@ class TrackReader:
     hashes: dict[Path, str] = field(default_factory=dict)
     ledger: LedgerLabels | None = None
     """Once `labels` has read one."""
+    model: ModelLabels | None = None
+    """Once `read` has found any."""
+    model_alone: bool = False
+    """No person has given a grade, so `read` gave the model's labels in their place."""
 
     @classmethod
     def each(cls, config: Config) -> list[Self]:
@@ -68,14 +82,16 @@ class TrackReader:
     def track(self) -> Track:
         return self.config.campaign.tracks[self.index]
 
-    def read(self, workers: Workers, *, need_words: bool = False) -> TrackInputs:
+    def read(
+        self, workers: Workers, *, need_words: bool = False, to_score: bool = True
+    ) -> TrackInputs:
         settings, topics = self.track.runs, self.topics()
         need_words = need_words and bool(self.track.corpus)
         if settings.synthetic:
             runs, labels = self._generate(settings.synthetic, topics, workers)
             corpus = self.corpus(workers) if need_words else None
         else:
-            labels = self.labels(topics)
+            labels = self._labels_or_model(topics, to_score)
             corpus = self.corpus(workers) if need_words or settings.baselines else None
             if corpus is not None:
                 labels = self.labels_on(corpus, labels)
@@ -103,6 +119,43 @@ class TrackReader:
             source = self.source(written.strip(), "topics")
         return parse_topics(source)
 
+    def _labels_or_model(self, topics: list[Topic], to_score: bool) -> Qrels:
+        judging, labels = self.track.judging, None
+        try:
+            labels = self.labels(topics)
+        except InputError as error:
+            if (
+                judging.truth
+                or not judging.model_labels
+                or error.problems[0].kind != "no-judgments"
+            ):
+                raise
+        self.model = self.model_labels(labels.topics if labels else ())
+        if labels and (labels.judged.any() or not (self.model and to_score)):
+            return labels
+        if self.model is None:
+            raise self.refusal("no pair is labelled", "Check the files.", "judging", "model_labels")
+        self.model_alone = True
+        if self.ledger:
+            return self.model.qrels
+        labels = self.model.qrels.for_topics(self.model.qrels.judged_topics)
+        if topics:
+            self._compare(labels.topics, topics)
+        return labels
+
+    def model_labels(self, topics: Sequence[str]) -> ModelLabels | None:
+        """Those of the files that the config names, and of any ledger that has been read."""
+        track, samples = self.track, [ledger_samples(self.ledger.worklog)] if self.ledger else []
+        for number, written in enumerate(track.judging.model_labels):
+            source = self.source(written, "judging", "model_labels", number)
+            rows, grade, problems = graded_rows(source, fractions=True)
+            raise_errors(problems)
+            self.notices += problems
+            given = rows.where(grade >= 0)
+            samples.append((given["topic"].tolist(), given["doc"], grade[grade >= 0]))
+        found = ModelLabels.of(samples, topics, track.exclude_topics)
+        return found and found.mapped(track.relevance.map)
+
     def labels(self, topics: list[Topic]) -> Qrels:
         judging = self.track.judging
         if judging.ledger:
@@ -110,7 +163,8 @@ class TrackReader:
         key, written = ("truth", judging.truth) if judging.truth else ("recorded", judging.recorded)
         if written is None:
             remedy = "Give `truth: FILE` to simulate judging, `recorded: FILE` or `ledger: FILE`."
-            raise self.refusal("there is no source of judgments", remedy, "judging")
+            absent = self.refusal("there is no source of judgments", remedy, "judging")
+            raise InputError(replace(absent.problems[0], kind="no-judgments"))
         if labels := self.config.given.labels:
             labels = labels.mapped(self.track.relevance.map)
         else:
@@ -156,7 +210,9 @@ class TrackReader:
         ids = ids or self.answered_topics()
         self.ledger = LedgerLabels.from_records(self.track, self._included(ids), records)
         self.notices += self.ledger.notices(str(path))
-        return self.ledger.qrels(self.track)
+        listed = not self.track.judging.open_panel
+        owner = topic_owners(self.track, self.ledger.worklog.topics, self.refusal)
+        return self.ledger.qrels(self.track, owner if listed else None)
 
     @lazy
     def corpus_files(self) -> list[Path]:

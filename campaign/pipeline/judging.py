@@ -18,7 +18,6 @@ from campaign.core.workers import Workers
 from campaign.inference.model import RelevanceModel
 from campaign.judging.assessed import Assessed
 from campaign.judging.assessors import Assessor, Ground, Panel, SimulatedJudge
-from campaign.judging.cost import Meter
 from campaign.judging.dispatch import Dispatcher, Rules
 from campaign.judging.limits import Budget, StoppingRules
 from campaign.judging.loop import Desk, Trace, as_sample
@@ -65,8 +64,9 @@ class TrackJudging:
         conventions = Conventions(threshold, gains_of(track.relevance.gains), track.compat)
         lengths = document_lengths(table, words, staff.tariff.words_per_document)
         team = team_size(track, ledger.worklog) if ledger else len(staff.assessors)
-        meter = Meter(staff.tariff, len(runs.topics), team, lengths, staff.timed)
-        desk = Desk(table, meter, track.judging.panel.merge, threshold)
+        meter = staff.meter(len(runs.topics), team, lengths)
+        owner = None if track.judging.open_panel else panel.owner
+        desk = Desk(table, meter, track.judging.panel.merge, threshold, owner)
         pool, labels = pool.on(table), labels.on(table)
         scorer = Scorer.of(runs, table, conventions, workers)
         model = RelevanceModel(table, scorer.matches, pool.to_depth(choice.depth))
@@ -75,8 +75,8 @@ class TrackJudging:
 
     @property
     def recorded(self) -> bool:
-        """The judgments were really made: they come from a qrels file or a ledger."""
-        return bool(self.track.judging.recorded or self.track.judging.ledger)
+        """The labels were really given, and are used as they are. Otherwise they are a truth."""
+        return not (self.track.judging.truth or self.track.runs.synthetic)
 
     @property
     def labelled(self) -> Mask:
@@ -151,8 +151,7 @@ class TrackJudging:
         return start(strategy.name, strategy.parameters, self._offered)
 
     def _ledger_trace(self, ledger: LedgerLabels) -> Trace:
-        judgments = ledger.judgments(self.desk)
-        assessed = self.desk.assess(judgments)
+        judgments, assessed = ledger.judgments(self.desk), ledger.assessed(self.desk)
         if self.track.pool.is_whole:  # what is still to judge is pooled, and not yet paid for
             grade = assessed.qrels.grade
             waiting = self.pool.to_depth(self.choice.depth) & ~assessed.paid

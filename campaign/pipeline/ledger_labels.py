@@ -1,8 +1,10 @@
-"""A ledger's records as a track's labels."""
+"""A ledger's records as a track's judgments."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
+
+import numpy as np
 
 from campaign.config.models import Track
 from campaign.core.arrays import Ints
@@ -11,9 +13,10 @@ from campaign.core.pairs import Pairs
 from campaign.core.problems import Problem, counted, listing, notice
 from campaign.core.qrels import Qrels
 from campaign.core.records import ORGANISER, Record
-from campaign.judging.cost import Meter
+from campaign.judging.assessed import Assessed
+from campaign.judging.cost import USAGE_ROWS, Meter
 from campaign.judging.loop import Desk
-from campaign.judging.worklog import Logged, Worklog
+from campaign.judging.worklog import Logged, Worklog, interned
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +30,8 @@ class LedgerLabels:
 
     @classmethod
     def of(cls, worklog: Worklog) -> Self:
-        return cls(worklog, *worklog.whole())
+        table, pair = interned(worklog.topics, list(worklog.answers))
+        return cls(worklog, table, pair, worklog.logged(worklog.answers))
 
     @classmethod
     def from_records(cls, track: Track, topics: tuple[str, ...], records: list[Record]) -> Self:
@@ -41,9 +45,17 @@ class LedgerLabels:
         """On the desk's table, which holds every answered pair."""
         return self.logged.priced(desk.table.locate(self.table)[self.pair], desk.meter)
 
-    def qrels(self, track: Track) -> Qrels:
-        judging = track.judging
-        desk = Desk(self.table, Meter(judging.cost), judging.panel.merge, track.relevance.threshold)
+    def assessed(self, desk: Desk) -> Assessed:
+        """With the cost of all the work, also of that which left nothing in the qrels."""
+        log = self.worklog
+        sunk = np.zeros((USAGE_ROWS, len(log.work)))
+        for (who, topic), work in log.sunk().items():
+            sunk[:, topic] += desk.meter.usage_of(log.names[who], *vars(work).values())
+        return replace(desk.assess(self.judgments(desk)), sunk=sunk)
+
+    def qrels(self, track: Track, owner: Ints | None) -> Qrels:
+        judging, threshold = track.judging, track.relevance.threshold
+        desk = Desk(self.table, Meter(judging.cost), judging.panel.merge, threshold, owner)
         return desk.assess(self.logged.priced(self.pair, desk.meter)).qrels
 
     def notices(self, file: str) -> Iterator[Problem]:
@@ -52,16 +64,16 @@ class LedgerLabels:
                 f"{counted(strays.total(), 'record')} of topics that the track does not have: "
                 f"{listing(list(strays))}"
             )
-            yield notice("stray-records", cause, "They are kept, but not scored or priced.", file)
+            yield notice("stray-records", cause, "They are paid for, but not scored.", file)
 
 
 def team_size(track: Track, worklog: Worklog) -> int:
-    """Those whom the config lists; without a list, the people who have judged."""
+    """Those whom the config lists; without a list, the people who have done any work."""
     if not track.judging.open_panel:
         return len(track.judging.assessors)
     people = [
         who
-        for who, trail in worklog.trails.items()
-        if who != ORGANISER and any(worklog.answers[k][who].record.origin != "model" for k in trail)
+        for who, topics in worklog.work_of.items()
+        if who != ORGANISER and any(work.judgments for work in topics.values())
     ]
     return max(len(people), 1)

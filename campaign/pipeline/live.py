@@ -7,7 +7,7 @@ from typing import Self
 from campaign.config.judging import Judging
 from campaign.config.loading import Config
 from campaign.core.problems import Problem, counted, listing, notice, quoted, refusal, suggestion
-from campaign.core.records import ORGANISER, name_fault
+from campaign.core.records import ORGANISER, Lease, name_fault
 from campaign.core.topics import Topic, match_topics
 from campaign.core.workers import Workers
 from campaign.formats.documents import parse_documents
@@ -41,16 +41,20 @@ class LiveTrack:
     dispatcher: Dispatcher
     topics: list[Topic]
     """In the track's order, and under its ids."""
+    guidelines: str
 
     @classmethod
     def read(cls, config: Config, name: str | None, workers: Workers) -> Self:
         """It neither makes nor changes the ledger."""
         reader = ledger_reader(config, name)
-        inputs, judging = pool_track(reader, workers)
+        inputs, judging = pool_track(reader, workers, to_score=False)
         ids, described = inputs.runs.topics, reader.topics()
         found = zip(ids, match_topics(ids, [topic.id for topic in described]), strict=True)
         topics = [described[at] if at >= 0 else Topic(topic) for topic, at in found]
-        return cls(reader, judging.dispatcher(), topics)
+        guidelines = reader.track.judging.guidelines or ""
+        if guidelines and "\n" not in guidelines:
+            guidelines = reader.source(guidelines, "judging", "guidelines").text
+        return cls(reader, judging.dispatcher(), topics, guidelines.strip())
 
     @property
     def settings(self) -> Judging:
@@ -67,6 +71,16 @@ class LiveTrack:
     @property
     def notices(self) -> list[Problem]:
         return self.reader.notices
+
+    def held_candidate(self, lease: Lease) -> int:
+        """-1 if its holder has answered it, or it has left the pool."""
+        key = self.worklog.position(lease.topic), lease.docid
+        if lease.assessor in self.worklog.answers.get(key, ()):
+            return -1
+        return self.dispatcher.candidate.get(key, -1)
+
+    def open_holds(self, holds: list[Lease], now: float) -> list[Lease]:
+        return [each for each in holds if each.expires > now and self.held_candidate(each) >= 0]
 
     def spelt(self, name: str) -> str:
         """As the config or the ledger has it, so that `First` and `first` are one person."""

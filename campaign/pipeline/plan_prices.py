@@ -1,7 +1,7 @@
 """What a pool costs at every depth, before anything is judged."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -28,7 +28,7 @@ _MOST_TOPICS = 10**9
 class PriceList:
     meter: Meter
     usage: Floats
-    """(4, depths from 0): what the pool to each depth takes."""
+    """(rows, depths from 0): what the pool to each depth takes."""
     passes: float
     """The judgments of the average pair, with a panel's second opinions."""
 
@@ -52,8 +52,7 @@ class PriceList:
         """How many average topics the budget buys, with so many judgments of each pair."""
         meter, one = self.meter, self._usage(depth) * passes / self.passes / self.meter.topics
         fixed, first = (
-            float(Meter(meter.tariff, count, meter.assessors).amount(budget.unit, one * count))
-            for count in (0, 1)
+            float(replace(meter, topics=count).amount(budget.unit, one * count)) for count in (0, 1)
         )
         count = (budget.amount - fixed) / (first - fixed) if first > fixed else _MOST_TOPICS
         return int(min(count + 1e-6, _MOST_TOPICS))
@@ -94,7 +93,7 @@ class Pricing:
         cuts = offsets_of([len(top.docs) for top in tops.values()])[1:-1]
         brought = dict(zip(tops, np.split(pair, cuts), strict=True))
         lengths = document_lengths(pairs, words, staff.tariff.words_per_document)
-        meter = Meter(staff.tariff, len(runs.topics), len(staff.assessors), lengths, staff.timed)
+        meter = staff.meter(len(runs.topics), len(staff.assessors), lengths)
         usage = meter.usage(meter.as_expected(np.arange(len(pairs))))
         panel, best_rank, prices = track.judging.panel, {}, {}
         for cap, members in pooled.items():

@@ -16,6 +16,7 @@ from campaign.core.runs import Entrant
 from campaign.core.scores import Scores
 from campaign.judging.agreement import Agreement
 from campaign.judging.cost import Cost
+from campaign.pipeline.model_labels import ModelUse
 from campaign.pipeline.overview import Overview
 from campaign.pipeline.pool_choice import PoolChoice
 from campaign.pipeline.progress import LedgerProgress
@@ -81,6 +82,7 @@ class TrackResult:
     notices: list[Problem]
     progress: LedgerProgress | None = None
     """For a ledger, whose `source` is `recorded`."""
+    model: ModelUse | None = None
     plugins: Sequence[Plugin] = ()
 
     @property

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from campaign.config.judging import CostSettings
-from campaign.core.problems import listing, quoted
-from campaign.core.topics import match_topics, unmatched_topics
+from campaign.core.arrays import Floats
 from campaign.formats.times import parse_times
 from campaign.judging.assessors import Assessor, Panel
-from campaign.judging.cost import fit_times
+from campaign.judging.cost import Meter, Rates, fit_times
 from campaign.pipeline.agreement import fitted_confusion
 from campaign.pipeline.inputs import TrackReader
+from campaign.pipeline.topic_owners import topic_owners
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,10 +19,21 @@ class Staff:
     tariff: CostSettings
     timed: int | None
     """How many recorded times the tariff was fitted to."""
+    rates: tuple[Rates | None, ...]
+
+    def meter(self, topics: int, team: int, words: Floats | None) -> Meter:
+        return Meter(self.tariff, topics, team, words, self.timed, self.rates)
+
+    def as_model(self, cost: CostSettings) -> "Staff":
+        """A model takes no time, and costs only its tokens."""
+        kept = {"per_million_tokens", "tokens_per_judgment", "tokens_per_word", "currency"}
+        prices = cost.model_dump(include={*kept, "words_per_document"})
+        tariff = CostSettings().model_copy(update={**prices, "seconds_per_judgment": 0})
+        return Staff(self.assessors, tariff, None, ())
 
 
 def read_staff(reader: TrackReader) -> Staff:
-    cost, timed = reader.track.judging.cost, None
+    cost, timed = reader.track.judging.people_cost, None
     if cost.needs_words and not (cost.words_per_document or reader.track.corpus):
         remedy = "Give the track a `corpus`, or set `words_per_document`."
         raise reader.refusal("the documents' lengths are unknown", remedy, "judging", "cost")
@@ -34,36 +43,14 @@ def read_staff(reader: TrackReader) -> Staff:
         # What the config states outright stands.
         update = {key: value for key, value in fitted.items() if key not in cost.model_fields_set}
         cost, timed = cost.model_copy(update=update), len(seconds)
-    return Staff(list(_assessors(reader)), cost, timed)
+    rates = tuple(assessor.cost for assessor in reader.track.judging.assessors)
+    return Staff(list(_assessors(reader)), cost, timed, rates)
 
 
 def seat_panel(reader: TrackReader, staff: Staff, topics: tuple[str, ...]) -> Panel:
-    judging = reader.track.judging
-    names, settings = [assessor.name for assessor in staff.assessors], judging.panel
-    adjudicator = names.index(settings.adjudicator) if settings.adjudicator else None
-    owner = np.full(len(topics), -1)
-    for at, assessor in enumerate(judging.assessors):
-        wanted = unmatched_topics(assessor.topics, reader.track.exclude_topics)
-        own, where = match_topics(wanted, topics), ("judging", "assessors", at, "topics")
-        if -1 in own:
-            cause = f"the track has no topic {listing(unmatched_topics(wanted, topics))}"
-            raise reader.refusal(cause, "Check the ids.", *where)
-        if own and at == adjudicator:
-            raise reader.refusal(
-                "the adjudicator judges no topic first", "Remove `topics`.", *where
-            )
-        if taken := [topics[topic] for topic in own if owner[topic] >= 0]:
-            cause = f"topic {quoted(taken[0])} already has an assessor"
-            raise reader.refusal(cause, "For second opinions, set `panel.overlap`.", *where)
-        owner[own] = at
-    free = [
-        at for at, each in enumerate(judging.assessors) if not each.topics and at != adjudicator
-    ]
-    if len(left := np.flatnonzero(owner < 0)) and not free:
-        cause = f"nobody has topic {listing([topics[topic] for topic in left])}"
-        raise reader.refusal(cause, "Add an assessor without `topics`.", "judging", "assessors")
-    owner[left] = np.resize(free, len(left))
-    return Panel(staff.assessors, owner, settings.overlap, settings.judges, adjudicator)
+    panel, owner = reader.track.judging.panel, topic_owners(reader.track, topics, reader.refusal)
+    adjudicator = reader.track.judging.adjudicator_position
+    return Panel(staff.assessors, owner, panel.overlap, panel.judges, adjudicator)
 
 
 def _assessors(reader: TrackReader) -> Iterator[Assessor]:

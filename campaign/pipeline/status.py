@@ -1,22 +1,19 @@
 """Where a ledger's judging stands, for the organiser."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 import numpy as np
 
 from campaign.core.arrays import Floats, reduce_segments
 from campaign.core.judge import Judgments
-from campaign.formats.tables import Cell
 from campaign.judging.agreement import Agreement, agreement
 from campaign.judging.cost import SECONDS, Cost, Meter, Unit
 from campaign.judging.loop import Desk
 from campaign.pipeline.ledger_labels import LedgerLabels, team_size
 from campaign.pipeline.live import LiveTrack
 from campaign.pipeline.progress import LedgerProgress
-
-_MOST_IN_A_CELL = 32_000
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class AssessorStatus:
 class Dispute:
     topic: str
     docid: str
-    grades: dict[str, int | None]
+    grades: dict[str, float | None]
 
 
 @dataclass(frozen=True)
@@ -77,11 +74,9 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
     dispatcher, log, labels = track.dispatcher, track.worklog, LedgerLabels.of(track.worklog)
     desk = _desk(track, labels)
     made, meter = labels.judgments(desk), desk.meter
-    assessed, opinions = desk.assess(made), made.take(~made.ruling)
+    assessed, opinions = labels.assessed(desk), made.take(~made.ruling)
     progress, to_do = LedgerProgress.of(dispatcher, meter.assessors), dispatcher.to_do()
-    timed = made.seconds[~labels.logged.untimed & (made.seconds > 0)]
-    usual = dispatcher.usual.copy()
-    usual[SECONDS] = timed.mean() if len(timed) else usual[SECONDS]
+    usual = dispatcher.pace
     remaining = meter.price(usual * progress.to_do, overhead=0)
     finish = (today or date.today()) + timedelta(min(max(remaining.calendar_days - 1, 0), 10**6))
     relevant = desk.table.per_topic(assessed.qrels.grade >= desk.threshold)
@@ -110,27 +105,9 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
     )
 
 
-def grades_of(track: LiveTrack, key: tuple[int, str]) -> dict[str, int | None]:
+def grades_of(track: LiveTrack, key: tuple[int, str]) -> dict[str, float | None]:
     records = (answer.record for answer in track.worklog.answers.get(key, {}).values())
     return {record.assessor: record.grade for record in records if record.kind == "opinion"}
-
-
-def sheet_rows(track: LiveTrack, texts: dict[str, str], name: str | None) -> Iterator[list[Cell]]:
-    """The pairs still to judge, by topic. An adaptive strategy knows only each topic's next."""
-    dispatcher, lineup = track.dispatcher, track.dispatcher.lineup
-    turns = dispatcher.turns_to_come()
-    pairs: list[int] = lineup.order[turns].tolist()
-    if not dispatcher.looks_ahead:
-        topics = np.unique(lineup.topic[turns]).tolist()
-        pairs = [at for topic in topics if (at := next(lineup.upcoming(topic), -1)) >= 0]
-    pairs = [at for at in pairs if not name or dispatcher.may_open(name, dispatcher.keys[at][0])]
-    pairs += [at for at in dispatcher.short_pairs() if dispatcher.still_wants(name or "", at)]
-    if name and dispatcher.adjudicates(name):
-        pairs = list(dispatcher.disputes)
-    for position, doc in sorted(map(dispatcher.keys.__getitem__, pairs)):  # which hides the ranks
-        topic, text = track.topics[position], " ".join(texts.get(doc, "").split())
-        described = topic.title, topic.description, topic.narrative, text[:_MOST_IN_A_CELL]
-        yield [topic.id, doc, None, None, *described]
 
 
 def _desk(track: LiveTrack, labels: LedgerLabels) -> Desk:
@@ -141,8 +118,7 @@ def _desk(track: LiveTrack, labels: LedgerLabels) -> Desk:
         table = table.union(labels.table)
         words = None if words is None else np.append(words, words.mean())[desk.table.locate(table)]
     team = team_size(track.reader.track, track.worklog)
-    meter = Meter(desk.meter.tariff, desk.meter.topics, team, words, desk.meter.timed)
-    return Desk(table, meter, desk.merge, desk.threshold)
+    return replace(desk, table=table, meter=replace(desk.meter, assessors=team, words=words))
 
 
 def _spend(track: LiveTrack, meter: Meter, usage: Floats) -> Iterator[Spend]:
@@ -153,7 +129,7 @@ def _spend(track: LiveTrack, meter: Meter, usage: Floats) -> Iterator[Spend]:
 
 
 def _assessors(track: LiveTrack, labels: LedgerLabels, made: Judgments) -> Iterator[AssessorStatus]:
-    log = track.worklog
+    log, meter = track.worklog, track.dispatcher.desk.meter
     for name, at in log.names.items():
         own, trail = made.assessor == at, log.trails.get(name)
         timed = made.seconds[own & ~labels.logged.untimed & (made.seconds > 0)]
@@ -162,7 +138,11 @@ def _assessors(track: LiveTrack, labels: LedgerLabels, made: Judgments) -> Itera
             name,
             int(own.sum()),
             int((own & (made.grade < 0) & ~made.ruling).sum()),
-            float(made.seconds[own].sum() / 3600),
+            sum(
+                meter.usage_of(at, *vars(work).values())[SECONDS]
+                for work in log.work_of[name].values()
+            )
+            / 3600,
             float(np.median(timed)) if len(timed) else None,
             latest.time if latest else None,
             latest is not None and latest.origin == "model",

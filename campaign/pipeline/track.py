@@ -16,6 +16,7 @@ from campaign.pipeline.judging import TrackJudging
 from campaign.pipeline.label_notices import label_notices, stranger_notices
 from campaign.pipeline.levels import contributions_of, study_levels, with_levels, with_usual_levels
 from campaign.pipeline.lost_zeros import differs_in_zeros, zeros_notices
+from campaign.pipeline.model_labels import ModelUse
 from campaign.pipeline.overview import overview
 from campaign.pipeline.pool_choice import choose_pool
 from campaign.pipeline.progress import LedgerProgress
@@ -37,10 +38,15 @@ from campaign.studies.significance import Survival
 from campaign.studies.unpooled import UnpooledStudy
 
 
-def pool_track(reader: TrackReader, workers: Workers) -> tuple[TrackInputs, TrackJudging]:
-    """Ready to be judged."""
+def pool_track(
+    reader: TrackReader, workers: Workers, *, to_score: bool = True
+) -> tuple[TrackInputs, TrackJudging]:
+    """Ready to be judged. Only `to_score` may a model's labels stand in for people's."""
     staff = read_staff(reader)
-    inputs = reader.read(workers, need_words=staff.tariff.needs_words)
+    inputs = reader.read(workers, need_words=staff.tariff.needs_words, to_score=to_score)
+    ledger = reader.ledger
+    if reader.model_alone:
+        staff, ledger = staff.as_model(reader.track.judging.cost), None
     track, runs, labels = reader.track, inputs.runs, inputs.labels
     open_ended = labels.complete or reader.ledger
     choice = choose_pool(track.pool, runs, None if open_ended else labels.pairs)
@@ -48,7 +54,7 @@ def pool_track(reader: TrackReader, workers: Workers) -> tuple[TrackInputs, Trac
     track = with_levels(track, "depth", depths=usual_levels(choice.depth))
     panel, seed = seat_panel(reader, staff, runs.topics), reader.config.campaign.seed
     judging = TrackJudging.of(
-        track, runs, labels, inputs.words, staff, panel, choice, seed, workers, reader.ledger
+        track, runs, labels, inputs.words, staff, panel, choice, seed, workers, ledger
     )
     return inputs, judging
 
@@ -140,7 +146,22 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
             *label_notices(final.for_topics(scorer.topics), threshold, measures),
         ],
         progress=LedgerProgress.of(judging.dispatcher()) if judging.ledger else None,
+        model=_model_use(reader, judging),
     )
+
+
+def _model_use(reader: TrackReader, judging: TrackJudging) -> ModelUse | None:
+    if reader.model is None:
+        return None
+    final = judging.final
+    # In a ledger, "cannot judge" is a person's answer too.
+    answered = final.paid if judging.ledger else final.qrels.judged
+    if reader.model_alone:
+        answered = np.zeros_like(answered)
+    filled = reader.model.filling(final.qrels, answered)
+    added = int(filled.judged.sum() - (final.qrels.judged & answered).sum())
+    cost = reader.model.price(judging.desk.meter, judging.track.judging.cost.per_million_tokens)
+    return ModelUse(filled, reader.model.count, added, cost, reader.model_alone)
 
 
 def _scoring_notices(judging: TrackJudging) -> Iterator[Problem]:
@@ -165,6 +186,8 @@ def _efforts(judging: TrackJudging) -> tuple[Effort, dict[str, Effort]]:
     )
     counts = np.array([table.per_topic(mask) for mask in masks]).T
     usage: Floats = np.array([reduce_segments(np.add, row, table.offsets) for row in final.usage]).T
+    if final.sunk is not None:
+        usage += final.sunk.T[:-1]
 
     def effort(row: Ints, cost: Cost) -> Effort:
         pooled, judged, relevant, unjudged = row.tolist()

@@ -24,7 +24,9 @@ def headlines(track: TrackResult) -> Cards:
 def _cards(track: TrackResult) -> Iterator[tuple[str, str, str]]:
     cost, found, scores = track.effort.cost, track.findings, track.scores
     hours, judgments = f"{cost.hours:,.1f} hours", counted(cost.judgments, "judgment")
-    if cost.money is None:
+    if track.model and track.model.alone:
+        yield "Judged by", "A model alone", "No person has given a grade yet."
+    elif cost.money is None:
         yield "Judging", hours, judgments
     else:
         yield "Cost of judging", money(track, cost.money), f"{judgments}, {hours}"

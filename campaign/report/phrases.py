@@ -9,6 +9,8 @@ from campaign.studies.results import Estimate
 def reference(track: TrackResult) -> str:
     if track.source == "complete truth":
         return "the complete truth"
+    if track.model and track.model.alone:
+        return f"all {track.label_count:,} of the model's labels"
     kind = "recorded judgments" if track.source == "recorded" else "labels of the truth"
     return f"all {track.label_count:,} {kind}"
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from campaign.core.problems import counted, listing
+from campaign.pipeline.model_labels import ModelUse
 from campaign.pipeline.result import TrackResult
 from campaign.pooling.coverage import COVERED
 from campaign.report.bias_sentences import bias_findings
@@ -23,6 +24,8 @@ _BASIS = {
     "uncovered": ", the default, as the labels cover no depth",
 }
 
+MODEL_ALONE = "No person has given a grade yet, so every score here rests on a model's labels."
+
 
 def findings(track: TrackResult) -> list[str]:
     return [sentence for found in sections(track).values() for sentence in found]
@@ -37,10 +40,16 @@ def sections(track: TrackResult) -> dict[str, list[str]]:
 
 
 def _judging(track: TrackResult) -> Iterator[str]:
+    alone = track.model is not None and track.model.alone
+    if alone:
+        yield MODEL_ALONE
     if track.progress:
         yield from progress_sentences(track.progress)
     yield from _pool(track)
-    yield _cost(track)
+    if not alone:
+        yield _cost(track)
+    if track.model:
+        yield _model(track, track.model)
     yield from _labels(track)
     topics, runs = len(track.scores.topics), len(track.scores.runs)
     if topics < FEW_TOPICS or runs < FEW_RUNS:
@@ -90,6 +99,17 @@ def _cost(track: TrackResult) -> str:
             sentence += f" and {' to '.join(money(track, end) for end in cost.money_interval)}"
         sentence += " (95%)."
     return sentence
+
+
+def _model(track: TrackResult, model: ModelUse) -> str:
+    cost = "" if model.cost is None else f", whose tokens cost {money(track, model.cost)}"
+    given = f"A model gave {counted(model.labels, 'label')}{cost}."
+    if model.alone:
+        return f"{given} They are in qrels-filled.txt."
+    return (
+        f"{given} They are not in the scores, the spend or qrels.txt. qrels-filled.txt adds them "
+        f"for the {counted(model.added, 'pair')} that no person judged."
+    )
 
 
 def _labels(track: TrackResult) -> Iterator[str]:

@@ -97,6 +97,8 @@ def _cost(status: Status) -> Iterator[str]:
     cost, left = status.cost, status.remaining
     paid = "" if cost.money is None else f", at a cost of {money(status, cost.money)}"
     yield f"So far: {counted(cost.judgments, 'judgment')} in {cost.hours:,.2f} hours{paid}."
+    if labels := status.progress.model_labelled:
+        yield f"Model-labelled: {counted(labels, 'label')}, outside the qrels, queue and budget."
     for spend in status.spend:
         yield f"Spent of the budget: {against_budget(status, spend)}."
     if status.finish:

@@ -1,7 +1,7 @@
 """The files of an output folder."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 
 from campaign import __version__
@@ -12,6 +12,8 @@ from campaign.core.paths import relative_path
 from campaign.core.plugins import Plugin
 from campaign.formats.tables import format_json
 from campaign.formats.writing import real_path
+from campaign.pipeline.model_labels import ModelUse
+from campaign.pipeline.progress import LedgerProgress
 from campaign.pipeline.result import CampaignResult, TrackResult
 from campaign.report import sentences
 from campaign.report.phrases import reference
@@ -66,6 +68,17 @@ def described(
     return facts
 
 
+def _progress(progress: LedgerProgress) -> dict[str, object]:
+    """A count that few ledgers have is left out where it is 0."""
+    counts = asdict(progress)
+    rare = {each.name for each in fields(progress) if each.default == 0}
+    return {name: value for name, value in counts.items() if value or name not in rare}
+
+
+def _model_labels(model: ModelUse) -> dict[str, object]:
+    return {name: value for name, value in vars(model).items() if name != "filled"}
+
+
 def _track_summary(track: TrackResult) -> dict[str, object]:
     scores, cost = track.scores, track.effort.cost
     pooled = set(track.pool.contributors)
@@ -83,7 +96,8 @@ def _track_summary(track: TrackResult) -> dict[str, object]:
         },
         "judging": {
             "source": "ledger" if track.progress else track.source,
-            **({"progress": asdict(track.progress)} if track.progress else {}),
+            **({"progress": _progress(track.progress)} if track.progress else {}),
+            **({"model_labels": _model_labels(track.model)} if track.model else {}),
             "judgments": cost.judgments,
             "relevant": track.effort.relevant,
             "unjudged": track.effort.unjudged,

@@ -68,6 +68,9 @@ def _named(track: Track) -> Iterator[str]:
     judging = track.judging
     topics = track.topics and track.topics.strip()
     yield from filter(None, (topics, track.runs.table, judging.truth, judging.recorded))
+    yield from judging.model_labels
+    if judging.guidelines and "\n" not in judging.guidelines:
+        yield judging.guidelines
     if judging.cost.times:
         yield judging.cost.times
     for assessor in judging.assessors:

@@ -1,9 +1,10 @@
 """The files in a track's folder."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from itertools import combinations
 
+from campaign.core.qrels import UNJUDGED
 from campaign.formats.qrels import format_pool, format_qrels, format_sample
 from campaign.formats.tables import Cell, format_csv
 from campaign.pipeline.result import TrackResult
@@ -22,6 +23,10 @@ def track_files(track: TrackResult) -> dict[str, str | bytes]:
         "pool.txt": format_pool(qrels.pairs.subset(qrels.pooled)),
         "qrels.txt": format_qrels(qrels),
     }
+    if track.model:
+        files["qrels-filled.txt"] = format_qrels(track.model.filled)
+        if track.model.alone:  # qrels.txt holds people's grades, and there are none
+            files["qrels.txt"] = format_qrels(replace(qrels, grade=qrels.grade.clip(max=UNJUDGED)))
     if qrels.stratum is not None:
         files["sample.txt"] = format_sample(qrels, Labels(qrels).inverse_probability)
     return files | {

@@ -106,7 +106,7 @@ def judging_app(
 
     @app.post("/as/{secret}/history")
     def history(secret: str) -> Response:
-        records = office.history(holder(secret), _HISTORY)
+        records = [each.record for each in office.history(holder(secret), _HISTORY)]
         shown = ("topic", "docid", "grade", "note")
         return JSONResponse([{name: getattr(each, name) for name in shown} for each in records])
 

@@ -19,7 +19,9 @@ def state(
     with office.current() as track:
         cards = [card(track, name, key) for key in keys]
         done = len(track.worklog.trails.get(name, ()))
-        latest = [{"topic": r.topic, "docid": r.docid} for r in office.history(name, 1)]
+        latest = [
+            {"topic": a.record.topic, "docid": a.record.docid} for a in office.history(name, 1)
+        ]
     hand = [each | text_of(track, texts, key) for each, key in zip(cards, keys, strict=True)]
     return {"hand": hand, "done": done, "latest": latest[0] if latest else None}
 
