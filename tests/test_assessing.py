@@ -56,6 +56,11 @@ def revise(page, doc):
     showing(page, doc)
 
 
+def cut_off(page):
+    """For good. Playwright's offline mode lets a request through while the page closes."""
+    page.evaluate("() => { window.fetch = () => Promise.reject(new TypeError('offline')); }")
+
+
 def key_down(page, *keys):
     """All in one moment, and as any layout would send them."""
     send = "(all) => all.forEach((each) => dispatchEvent(new KeyboardEvent('keydown', each)))"
@@ -220,11 +225,10 @@ def test_waiting_actions_keep_their_order_when_the_clock_goes_back(serve, open_p
     page = open_page(site.link)
     showing(page, "d00")
     page.evaluate("() => { let now = 2e12; Date.now = () => (now -= 1e6); }")
-    page.context.set_offline(True)
+    cut_off(page)
     for doc, key in [("d00", "1"), ("d01", "u"), ("d00", "2"), ("d01", "u"), ("d00", "3")]:
         press(page, doc, key)
     page.close()
-    page.context.set_offline(False)
     saved(open_page(site.link, beside=page), "Saved d00: Highly")
     assert site.standing() == {"d00": "3"}
 
@@ -236,13 +240,12 @@ def test_an_old_offline_answer_does_not_replace_a_newer(serve, open_page):
     site = serve()
     old = open_page(site.link)
     showing(old, "d00")
-    old.context.set_offline(True)
+    cut_off(old)
     press(old, "d00", "0")
     old.close()
     new = open_page(site.link)
     press(new, "d00", "3")
     saved(new, "Saved d00")
-    old.context.set_offline(False)
     reopened = open_page(site.link, beside=old)
     warning = reopened.locator("#warnings p").inner_text()
     assert "“Not relevant” for d00 does not count" in warning

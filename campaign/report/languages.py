@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import Stemmer
-from stop_words import AVAILABLE_LANGUAGES, get_stop_words
+from stop_words import AVAILABLE_LANGUAGES, get_stop_words  # type: ignore[import-untyped]
 
 from campaign.participants.tokens import ENGLISH, ENGLISH_STOP_WORDS
 
