@@ -157,7 +157,7 @@ judgments.command("recall")(recall)
 def status(
     config: ConfigArgument, track: TrackOption = None, style: FormatOption = Format.TABLE
 ) -> None:
-    """Progress, pace, spend, agreement and the disagreements to settle."""
+    """Progress, spend, each assessor's work, disagreements, imports and withdrawals."""
     from dataclasses import asdict, astuple, fields
 
     from campaign.formats.tables import format_json

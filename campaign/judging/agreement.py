@@ -1,12 +1,12 @@
 """How far assessors agree."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
 from math import nan
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints
+from campaign.core.arrays import Floats, Ints, spans
 
 
 @dataclass(frozen=True)
@@ -41,18 +41,21 @@ def agreement(item: Ints, assessor: Ints, grade: Ints, threshold: int) -> Agreem
     given = grade >= 0
     given &= np.bincount(item, given)[item] > 1
     row = np.unique(item[given], return_inverse=True)[1]
-    grades = np.full((assessor.max(initial=0) + 1, row.max(initial=-1) + 1), -1)
-    grades[assessor[given], row] = grade[given]
     pairs = []
-    for first, second in combinations(range(len(grades)), 2):
-        a, b = grades[[first, second]][:, (grades[first] >= 0) & (grades[second] >= 0)]
-        if len(a):
-            yes_a, yes_b = a >= threshold, b >= threshold
-            either = np.count_nonzero(yes_a | yes_b)
-            overlap = float(np.count_nonzero(yes_a & yes_b) / either) if either else nan
-            kappas = _kappa(a, b), _kappa(yes_a * 1, yes_b * 1)
-            pairs.append(PairAgreement(first, second, len(a), *kappas, overlap))
-    return Agreement(pairs, grades.shape[1], _ordinal_alpha(row, grade[given]))
+    for first, second, a, b in _shared_grades(row, assessor[given], grade[given].astype(np.int64)):
+        yes_a, yes_b = a >= threshold, b >= threshold
+        either = np.count_nonzero(yes_a | yes_b)
+        overlap = float(np.count_nonzero(yes_a & yes_b) / either) if either else nan
+        kappas = _kappa(a, b), _kappa(yes_a * 1, yes_b * 1)
+        pairs.append(PairAgreement(first, second, len(a), *kappas, overlap))
+    return Agreement(pairs, int(row.max(initial=-1)) + 1, _ordinal_alpha(row, grade[given]))
+
+
+def positions_by_value(values: Ints) -> Iterator[tuple[int, Ints]]:
+    """Each value that occurs, from the lowest, and where it does."""
+    order = np.argsort(values, kind="stable")
+    distinct, starts = np.unique(values[order], return_index=True)
+    return zip(distinct.tolist(), np.split(order, starts)[1:], strict=True)
 
 
 def confusion_matrix(truth: Ints, given: Ints) -> Floats:
@@ -62,6 +65,22 @@ def confusion_matrix(truth: Ints, given: Ints) -> Floats:
     counts += np.diag(counts.sum(axis=1) == 0)
     matrix: Floats = counts / counts.sum(axis=1, keepdims=True)
     return matrix
+
+
+def _shared_grades(
+    item: Ints, assessor: Ints, grade: Ints
+) -> Iterator[tuple[int, int, Ints, Ints]]:
+    """Two assessors, and their grades of the items that both judged.
+
+    Only those who share an item are looked at. In a crowd, most pairs of assessors share none.
+    """
+    order = np.lexsort((assessor, item))
+    item, assessor, grade = item[order], assessor[order], grade[order]
+    later = np.searchsorted(item, item, "right") - np.arange(len(item)) - 1
+    for first, rows in positions_by_value(assessor):
+        own, others = np.repeat(rows, later[rows]), spans(rows + 1, later[rows])
+        for second, shared in positions_by_value(assessor[others]):
+            yield first, second, grade[own[shared]], grade[others[shared]]
 
 
 def _kappa(first: Ints, second: Ints) -> float:

@@ -71,6 +71,8 @@ class TrackReader:
     """Once `labels` has read one."""
     model: ModelLabels | None = None
     """Once `read` has found any."""
+    model_label_files: dict[str, int] = field(default_factory=dict)
+    """How many labels each of the config's files gave."""
     model_alone: bool = False
     """No person has given a grade, so `read` gave the model's labels in their place."""
 
@@ -152,6 +154,7 @@ class TrackReader:
             raise_errors(problems)
             self.notices += problems
             given = rows.where(grade >= 0)
+            self.model_label_files[written] = len(given)
             samples.append((given["topic"].tolist(), given["doc"], grade[grade >= 0]))
         found = ModelLabels.of(samples, topics, track.exclude_topics)
         return found and found.mapped(track.relevance.map)

@@ -1,19 +1,30 @@
 """Where a ledger's judging stands, for the organiser."""
 
+import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 
 import numpy as np
 
 from campaign.core.arrays import Floats, reduce_segments
-from campaign.core.judge import Judgments
+from campaign.formats.ledger import read_holds
 from campaign.judging.agreement import Agreement, agreement
-from campaign.judging.cost import SECONDS, Cost, Meter, Unit
+from campaign.judging.assessed import Assessed
+from campaign.judging.cost import SECONDS, USAGE_ROWS, Cost, Meter, Unit
 from campaign.judging.loop import Desk
+from campaign.judging.withdrawal import Batch, batches
+from campaign.pipeline.assessor_status import (
+    AssessorStatus,
+    ModelStatus,
+    assessor_statuses,
+    model_statuses,
+)
 from campaign.pipeline.ledger_labels import LedgerLabels, team_size
 from campaign.pipeline.live import LiveTrack
 from campaign.pipeline.progress import LedgerProgress
+from campaign.pipeline.work_left import WorkLeft, finish_date, work_left
 
 
 @dataclass(frozen=True)
@@ -25,17 +36,8 @@ class TopicStatus:
     to_do: int
     relevant: int
     hours: float
-
-
-@dataclass(frozen=True)
-class AssessorStatus:
-    assessor: str
-    judgments: int
-    cannot_judge: int
-    hours: float
-    median_seconds: float | None
-    latest: str | None
-    model_labelled: bool
+    judged: int
+    """The pairs of the pool that have an answer."""
 
 
 @dataclass(frozen=True)
@@ -63,45 +65,60 @@ class Status:
     """The mean of those that were timed, or else the tariff's."""
     remaining: Cost
     finish: str | None
-    """A date, if the team works the tariff's hours from today."""
+    """A date, if everyone works the tariff's hours from today. None when nothing is to come."""
     agreement: Agreement
     topics: list[TopicStatus]
     assessors: list[AssessorStatus]
     disputes: list[Dispute]
+    state: str
+    """As `LedgerProgress.state`."""
+    overhead: Cost
+    """Topic development and training: the part of `cost` that is under no assessor's name."""
+    busiest: str | None
+    """Whose work decides the finish date, when others will be done before them."""
+    models: list[ModelStatus]
+    imports: list[Batch]
+    withdrawals: list[Batch]
 
 
 def status_of(track: LiveTrack, today: date | None = None) -> Status:
     dispatcher, log, labels = track.dispatcher, track.worklog, LedgerLabels.of(track.worklog)
-    desk = _desk(track, labels)
+    desk, today = _desk(track, labels), today or date.today()
     made, meter = labels.judgments(desk), desk.meter
     assessed, opinions = labels.assessed(desk), made.take(~made.ruling)
-    progress, to_do = LedgerProgress.of(dispatcher, meter.assessors), dispatcher.to_do()
-    usual = dispatcher.pace
-    remaining = meter.price(usual * progress.to_do, overhead=0)
-    finish = (today or date.today()) + timedelta(min(max(remaining.calendar_days - 1, 0), 10**6))
-    relevant = desk.table.per_topic(assessed.qrels.grade >= desk.threshold)
-    hours = reduce_segments(np.add, assessed.usage[SECONDS], desk.table.offsets) / 3600
-    pool = np.bincount([topic for topic, _ in dispatcher.keys], minlength=len(log.topics))
-    columns = zip(pool.tolist(), log.judgments, to_do.tolist(), relevant.tolist(), strict=True)
+    on_sheets = Counter(
+        each.assessor for each in track.open_holds(read_holds(track.path), time.time())
+    )
+    left, pace = work_left(track, on_sheets), dispatcher.pace
+    progress = LedgerProgress.of(dispatcher, left.team)
+    # `cost.team` may say that fewer people work at a time than the ledger knows of.
+    longest = max(left.longest, progress.to_do / (meter.tariff.team or left.team))
+    finish = finish_date(longest * pace[SECONDS] / 3600, meter.tariff, today)
+    remaining = meter.price(pace * progress.to_do, overhead=0)
+    if progress.to_do:
+        remaining = replace(remaining, calendar_days=(finish - today).days + 1)
     return Status(
-        track.reader.track.name,
-        progress,
-        meter.price(assessed.total),
-        meter.tariff.currency,
-        list(_spend(track, meter, assessed.total)),
-        float(usual[SECONDS]),
-        remaining,
-        finish.isoformat() if progress.to_do else None,
-        agreement(opinions.pair, opinions.assessor, opinions.grade, desk.threshold),
-        [
-            TopicStatus(topic.id, topic.title, *counts, spent)
-            for topic, counts, spent in zip(track.topics, columns, hours.tolist(), strict=True)
-        ],
-        list(_assessors(track, labels, made)),
-        [
+        track=track.reader.track.name,
+        progress=progress,
+        cost=meter.price(assessed.total),
+        currency=meter.tariff.currency,
+        spend=list(_spend(track, meter, assessed.total)),
+        seconds_per_judgment=float(pace[SECONDS]),
+        remaining=remaining,
+        finish=finish.isoformat() if progress.to_do else None,
+        agreement=agreement(opinions.pair, opinions.assessor, opinions.grade, desk.threshold),
+        topics=list(_topics(track, desk, assessed)),
+        assessors=list(assessor_statuses(track, labels, desk, made, left, on_sheets)),
+        disputes=[
             Dispute(log.topics[key[0]], key[1], grades_of(track, key))
             for key in map(dispatcher.keys.__getitem__, sorted(dispatcher.disputes))
         ],
+        state=progress.state,
+        overhead=meter.price(np.zeros(USAGE_ROWS)),
+        busiest=_busiest(left),
+        models=list(model_statuses(track)),
+        imports=batches(log, "import"),
+        withdrawals=batches(log, "withdrawal"),
     )
 
 
@@ -128,22 +145,20 @@ def _spend(track: LiveTrack, meter: Meter, usage: Floats) -> Iterator[Spend]:
             yield Spend(unit, float(meter.amount(unit, usage)), most * scale)
 
 
-def _assessors(track: LiveTrack, labels: LedgerLabels, made: Judgments) -> Iterator[AssessorStatus]:
-    log, meter = track.worklog, track.dispatcher.desk.meter
-    for name, at in log.names.items():
-        own, trail = made.assessor == at, log.trails.get(name)
-        timed = made.seconds[own & ~labels.logged.untimed & (made.seconds > 0)]
-        latest = log.answers[next(reversed(trail))][name].record if trail else None
-        yield AssessorStatus(
-            name,
-            int(own.sum()),
-            int((own & (made.grade < 0) & ~made.ruling).sum()),
-            sum(
-                meter.usage_of(at, *vars(work).values())[SECONDS]
-                for work in log.work_of[name].values()
-            )
-            / 3600,
-            float(np.median(timed)) if len(timed) else None,
-            latest.time if latest else None,
-            latest is not None and latest.origin == "model",
-        )
+def _topics(track: LiveTrack, desk: Desk, assessed: Assessed) -> Iterator[TopicStatus]:
+    dispatcher, log = track.dispatcher, track.worklog
+    pool = np.bincount([topic for topic, _ in dispatcher.keys], minlength=len(log.topics))
+    relevant = desk.table.per_topic(assessed.qrels.grade >= desk.threshold)
+    seconds = reduce_segments(np.add, assessed.usage[SECONDS], desk.table.offsets)
+    to_do = dispatcher.to_do()
+    for at, topic in enumerate(track.topics):
+        counts = int(pool[at]), log.judgments[at], int(to_do[at]), int(relevant[at])
+        judged = len(dispatcher.lineup.labels[at])
+        yield TopicStatus(topic.id, topic.title, *counts, float(seconds[at]) / 3600, judged)
+
+
+def _busiest(left: WorkLeft) -> str | None:
+    shares = sorted([*left.by_name.values(), *left.unnamed])
+    if len(shares) < 2 or shares[-1] <= shares[-2] + 1:  # an even split may differ by one
+        return None
+    return next((name for name, share in left.by_name.items() if share == left.longest), None)

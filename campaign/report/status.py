@@ -1,76 +1,41 @@
 """A ledger's status, for the terminal and the organiser's page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from datetime import date
 
-from campaign.core.problems import counted
+from campaign.core.problems import counted, listing
+from campaign.judging.withdrawal import Batch
 from campaign.pipeline.status import Spend, Status
+from campaign.report import assessors
 from campaign.report.blocks import Block, Bullets, Heading, Paragraph, Table, decimal
 from campaign.report.progress import progress_sentences
 
-SHOWN_DISPUTES = 20
+_SHOWN_DISPUTES = 20
 
 
 def status_report(status: Status) -> Iterator[Block]:
     yield Heading(f"Track {status.track}", 2)
-    yield Bullets([*progress_sentences(status.progress), *_cost(status), *agreed(status)])
-    topics = [
-        [
-            each.topic,
-            each.title,
-            *(f"{n:,}" for n in (each.pool, each.judgments, each.to_do, each.relevant)),
-            decimal(each.hours, 2),
-        ]
-        for each in status.topics
-    ]
-    yield Heading("Topics", 3)
-    yield Table(["Topic", "Title", "Pool", "Judgments", "To do", "Relevant", "Hours"], topics, 2)
-    tables = assessor_table(status), agreement_table(status), dispute_table(status)
-    for title, table in zip(("Assessors", "Agreement", "To adjudicate"), tables, strict=True):
+    sentences = progress_sentences(status.progress), _cost(status), forecast(status), agreed(status)
+    yield Bullets([sentence for part in sentences for sentence in part])
+    flagged = [(each, flag) for each in status.assessors for flag in each.flags]
+    if flagged:
+        yield Heading("Worth a look", 3)
+        yield Bullets([assessors.flag_sentence(*each) for each in flagged])
+    tables = {
+        "Topics": _topic_table(status),
+        "Assessors": assessors.work_table(status),
+        "Their grades, and their agreement with the others": assessors.grade_table(status),
+        "Models": assessors.model_table(status),
+        assessors.agreement_title(status): assessors.agreement_table(status),
+        "Imports": _import_table(status),
+        "Withdrawals": _withdrawal_table(status),
+        "To adjudicate": _dispute_table(status),
+    }
+    for title, table in tables.items():
         if table.rows:
             yield from (Heading(title, 3), table)
-    if len(status.disputes) > SHOWN_DISPUTES:
-        yield Paragraph(f"And {len(status.disputes) - SHOWN_DISPUTES:,} more.")
-
-
-def assessor_table(status: Status) -> Table:
-    rows = [
-        [
-            each.assessor + " (model-labelled)" * each.model_labelled,
-            (each.latest or "–")[:16].replace("T", " "),
-            f"{each.judgments:,}",
-            f"{each.cannot_judge:,}",
-            decimal(each.hours, 2),
-            decimal(each.median_seconds, 1),
-        ]
-        for each in status.assessors
-    ]
-    header = ["Assessor", "Latest (UTC)", "Judgments", "Cannot judge", "Hours", "Median seconds"]
-    return Table(header, rows, 2)
-
-
-def agreement_table(status: Status) -> Table:
-    names = status.progress.assessors
-    rows = [
-        [
-            f"{names[pair.first]} and {names[pair.second]}",
-            f"{pair.shared:,}",
-            *(decimal(value, 2) for value in (pair.kappa, pair.binary_kappa, pair.overlap)),
-        ]
-        for pair in status.agreement.pairs
-    ]
-    return Table(["Assessors", "Shared", "κ on grades", "κ on relevance", "Overlap"], rows)
-
-
-def dispute_table(status: Status) -> Table:
-    rows = [
-        [
-            each.topic,
-            each.docid,
-            ", ".join(f"{who}: {'?' if g is None else g}" for who, g in each.grades.items()),
-        ]
-        for each in status.disputes[:SHOWN_DISPUTES]
-    ]
-    return Table(["Topic", "Document", "Grades"], rows, 3)
+    if (more := len(status.disputes) - _SHOWN_DISPUTES) > 0:
+        yield Paragraph(f"And {more:,} more. The organiser's page and `--format json` list all.")
 
 
 def agreed(status: Status) -> Iterator[str]:
@@ -82,6 +47,37 @@ def agreed(status: Status) -> Iterator[str]:
         )
 
 
+def forecast(status: Status) -> Iterator[str]:
+    if not status.finish:
+        return
+    left = status.remaining
+    price = "" if left.money is None else f", which will cost {money(status, left.money)}"
+    yield (
+        f"At {status.seconds_per_judgment:,.1f} s a judgment, {left.hours:,.2f} hours remain"
+        f"{price}. Working full days from today, the team finishes on "
+        f"{weekday(status.finish)} {status.finish}."
+    )
+    for each in status.assessors:
+        if each.assessor == status.busiest:
+            yield (
+                f"That date waits on {each.assessor}, who has {each.to_do:,} of the "
+                f"{counted(status.progress.to_do, 'judgment')} to come."
+            )
+
+
+def overhead(status: Status) -> Iterator[str]:
+    if status.overhead.hours:
+        price = f" and {money(status, status.overhead.money)}" if status.overhead.money else ""
+        yield (
+            f"The spend includes {status.overhead.hours:,.2f} hours{price} for topic development "
+            "and training."
+        )
+
+
+def weekday(day: str) -> str:
+    return f"{date.fromisoformat(day):%A}"
+
+
 def money(status: Status, amount: float) -> str:
     return f"{amount:,.2f} {status.currency or ''}".rstrip()
 
@@ -89,20 +85,73 @@ def money(status: Status, amount: float) -> str:
 def against_budget(status: Status, spend: Spend) -> str:
     if spend.unit == "money":
         return f"{spend.spent:,.2f} of {money(status, spend.budget)}"
-    places = 2 * (spend.unit == "hours")
+    places = 2 if spend.unit == "hours" else 0
     return f"{spend.spent:,.{places}f} of {spend.budget:,.{places}f} {spend.unit}"
 
 
+def who_said(grades: Mapping[str, float | None]) -> str:
+    return ", ".join(f"{who}: {'?' if grade is None else grade}" for who, grade in grades.items())
+
+
+def importers(batch: Batch) -> str:
+    names = listing(batch.assessors)
+    return f"{names} (model-labelled)" if batch.model_labelled else names
+
+
 def _cost(status: Status) -> Iterator[str]:
-    cost, left = status.cost, status.remaining
+    cost = status.cost
     paid = "" if cost.money is None else f", at a cost of {money(status, cost.money)}"
     yield f"So far: {counted(cost.judgments, 'judgment')} in {cost.hours:,.2f} hours{paid}."
-    if labels := status.progress.model_labelled:
+    yield from overhead(status)
+    if labels := sum(each.labels for each in status.models):
         yield f"Model-labelled: {counted(labels, 'label')}, outside the qrels, queue and budget."
     for spend in status.spend:
         yield f"Spent of the budget: {against_budget(status, spend)}."
-    if status.finish:
-        yield (
-            f"At {status.seconds_per_judgment:,.1f} s a judgment, {left.hours:,.2f} hours remain. "
-            f"Working full days from today, the team finishes on {status.finish}."
-        )
+
+
+def _topic_table(status: Status) -> Table:
+    rows = [
+        [
+            each.topic,
+            each.title,
+            *(f"{n:,}" for n in (each.pool, each.judgments, each.to_do, each.relevant)),
+            decimal(each.hours, 2),
+        ]
+        for each in status.topics
+    ]
+    return Table(["Topic", "Title", "Pool", "Judgments", "To do", "Relevant", "Hours"], rows, 2)
+
+
+def _import_table(status: Status) -> Table:
+    rows = [
+        [
+            str(each.number),
+            each.source,
+            importers(each),
+            "counts" if each.in_force else "withdrawn",
+            assessors.minute(each.time),
+            f"{each.records:,}",
+        ]
+        for each in status.imports
+    ]
+    return Table(["Import", "File", "By", "State", "Latest (UTC)", "Records"], rows, 4)
+
+
+def _withdrawal_table(status: Status) -> Table:
+    rows = [
+        [
+            str(each.number),
+            each.source,
+            "in force" if each.in_force else "taken back",
+            assessors.minute(each.time),
+            f"{each.records:,}",
+        ]
+        for each in status.withdrawals
+    ]
+    return Table(["Withdrawal", "Of", "State", "Time (UTC)", "Records"], rows, 3)
+
+
+def _dispute_table(status: Status) -> Table:
+    shown = status.disputes[:_SHOWN_DISPUTES]
+    rows = [[each.topic, each.docid, who_said(each.grades)] for each in shown]
+    return Table(["Topic", "Document", "Grades"], rows, 3)

@@ -1,16 +1,31 @@
-"""The organiser's page."""
+"""The organiser's pages. They open for the organiser's link alone."""
 
+import math
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Annotated
+from urllib.parse import urlencode
 
-from fastapi import FastAPI
+from fastapi import APIRouter, Depends, FastAPI, HTTPException
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment
 
+from campaign.core.records import ORGANISER
+from campaign.judging.worklog import Key
 from campaign.pipeline.office import Office
-from campaign.pipeline.status import status_of
+from campaign.pipeline.review import Review, Search
+from campaign.pipeline.status import Status, status_of
+from campaign.report import assessors, blocks
 from campaign.report import status as words
+from campaign.report.highlight import highlighted
 from campaign.report.progress import progress_sentences
-from campaign.web.links import Links
+from campaign.report.readable import readable
+from campaign.web.links import DeadLinkError, Links
+from campaign.web.organiser_actions import add_actions
+
+_PAGE_SIZE = 50
+_LINE_LENGTH = 160
+_Search = Annotated[Search, Depends()]
 
 
 def add_organiser_routes(
@@ -18,11 +33,133 @@ def add_organiser_routes(
 ) -> Callable[[], Response]:
     """Returns the overview, which is what the organiser's link itself opens."""
 
-    def overview() -> Response:
-        with office.current() as track:
-            status = status_of(track)
-        remarks = list(progress_sentences(status.progress))[1:]
-        page = pages.get_template("organiser.html")
-        return HTMLResponse(page.render(status=status, remarks=remarks, words=words))
+    def only_the_organiser(secret: str) -> None:
+        if links.holder(secret) != ORGANISER:
+            raise DeadLinkError
 
-    return overview
+    routes = APIRouter(prefix="/as/{secret}", dependencies=[Depends(only_the_organiser)])
+    site = _Pages(office, texts, links, pages)
+    routes.get("/person")(site.person)
+    routes.get("/pairs")(site.pairs)
+    routes.get("/pair")(site.pair)
+    routes.get("/corrections")(site.corrections)
+    add_actions(routes, office, links)
+    app.include_router(routes)
+    return site.overview
+
+
+class _Pages:
+    def __init__(
+        self, office: Office, texts: Mapping[str, str], links: Links, pages: Environment
+    ) -> None:
+        self._office, self._track, self._texts = office, office.track, texts
+        self._links, self._pages = links, pages
+
+    def overview(self) -> Response:
+        status = self._status()
+        known = {each.assessor for each in status.assessors} | {ORGANISER}
+        return self._render(
+            "overview",
+            status=status,
+            sentences=list(progress_sentences(status.progress)),
+            not_started=[name for name in self._links.names if name not in known],
+        )
+
+    def person(self, name: str) -> Response:
+        person = next((each for each in self._status().assessors if each.assessor == name), None)
+        if person is None and name not in self._links.names:
+            raise HTTPException(404)
+        with self._office.current() as track:
+            judged = {topic for topic, _ in track.worklog.trails.get(name, ())}
+        return self._render(
+            "person",
+            name=name,
+            person=person,
+            topics=[track.topics[at] for at in sorted(judged)],
+            may_have_link=name in self._links.names,
+            has_link=self._links.url(name) is not None,
+        )
+
+    def pairs(self, search: _Search, page: int = 1) -> Response:
+        with self._office.current() as track:
+            review, names = Review(track, search), list(track.worklog.names)
+            last = max(math.ceil(len(review.found) / _PAGE_SIZE), 1)
+            page = min(max(page, 1), last)
+            keys = review.found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+            rows = [self._row(review, key, search) for key in keys]
+        for row, (_, docid) in zip(rows, keys, strict=True):
+            row["line"] = " ".join(readable(self._texts.get(docid, ""))[:_LINE_LENGTH].split())
+        return self._render(
+            "pairs",
+            search=search,
+            names=names,
+            rows=rows,
+            total=len(review.found),
+            page=page,
+            last=last,
+            query=_query(search),
+            unfiltered=search == Search(search.show),
+        )
+
+    def pair(self, search: _Search, of: str, docid: str) -> Response:
+        """`of` is the pair's topic. The search is that of the list which it was opened from."""
+        with self._office.current() as track:
+            if of not in track.worklog.topics:
+                raise HTTPException(404)
+            key = track.worklog.position(of), docid
+            review = Review(track, search)
+            row, own = self._row(review, key, search), track.worklog.answers.get(key, {})
+            seen = own[ORGANISER].number if ORGANISER in own else 0
+            before, after = (each and self._href(each, search) for each in review.neighbours(key))
+            page = review.found.index(key) // _PAGE_SIZE + 1 if key in review.found else 1
+        if not row["said"] and key not in track.dispatcher.candidate:
+            raise HTTPException(404)
+        text = self._texts.get(docid)
+        return self._render(
+            "pair",
+            row=row,
+            seen=seen,
+            before=before,
+            after=after,
+            back=f"pairs?{_query(search)}&page={page}",
+            text=None if text is None else highlighted(readable(text), track.topics[key[0]]),
+        )
+
+    def corrections(self) -> Response:
+        return self._render("corrections", status=self._status())
+
+    def _status(self) -> Status:
+        with self._office.current() as track:
+            return status_of(track)
+
+    def _row(self, review: Review, key: Key, search: Search) -> dict[str, object]:
+        ruling = review.ruling(key)
+        return {
+            "topic": self._track.topics[key[0]],
+            "id": self._track.worklog.topics[key[0]],
+            "docid": key[1],
+            "href": self._href(key, search),
+            "said": review.said(key),
+            "open": review.is_open(key),
+            "ruling": ruling and ruling.record,
+        }
+
+    def _href(self, key: Key, search: Search) -> str:
+        pair = urlencode({"of": self._track.worklog.topics[key[0]], "docid": key[1]})
+        return f"pair?{pair}&{_query(search)}"
+
+    def _render(self, view: str, **values: object) -> Response:
+        html = self._pages.get_template(f"organiser/{view}.html").render(
+            view=view,
+            track=self._track,
+            organiser=ORGANISER,
+            words=words,
+            people=assessors,
+            decimal=blocks.decimal,
+            **values,
+        )
+        return HTMLResponse(html)
+
+
+def _query(search: Search) -> str:
+    return urlencode({name: value for name, value in asdict(search).items() if value})
