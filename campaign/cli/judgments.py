@@ -28,7 +28,8 @@ judgments = typer.Typer(
 def import_(
     config: ConfigArgument,
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A filled sheet, qrels or an export.")
+        Path,
+        typer.Argument(metavar="FILE", help="A filled sheet (CSV or .xlsx), qrels or an export."),
     ],
     assessor: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who judged, unless the file says.")
@@ -45,10 +46,10 @@ def import_(
     track: TrackOption = None,
 ) -> None:
     """Add a file's judgments to the ledger: all of them or none, and each once."""
-    from campaign.formats.source import read_source
+    from campaign.formats.sheets import read_import
     from campaign.pipeline.importing import import_judgments
 
-    source, live = read_source(file), read_track(config, track)
+    source, live = read_import(file), read_track(config, track)
     done = import_judgments(
         live,
         source,
@@ -94,7 +95,10 @@ def export(
         int | None, typer.Option(min=1, metavar="N", help="The most pairs on the sheet.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="FILE", help="A new file, for Excel.")
+        Path | None,
+        typer.Option(
+            "-o", "--output", metavar="FILE", help="A new file: CSV, or .xlsx for a sheet."
+        ),
     ] = None,
     allow_missing: AllowMissing = False,
     track: TrackOption = None,
@@ -113,6 +117,9 @@ def export(
         raise typer.BadParameter("`--sheet` takes neither `--current` nor `--full`.")
     if not sheet and (topic or limit):
         raise typer.BadParameter("`--topic` and `--limit` go with `--sheet`.")
+    suffix = output.suffix.lower() if output else ""
+    if suffix in (".xls", ".ods") or (suffix == ".xlsx" and not sheet):
+        raise typer.BadParameter("name a .csv file, or with `--sheet` an .xlsx.", param_hint="-o")
     # No earlier export counts as this command's own: it may be a sheet that someone has filled in.
     target = OutputFile(output, Inputs.of(load_config(config)), force) if output else None
     live = read_track(config, track) if sheet else None
@@ -124,7 +131,11 @@ def export(
         text = format_csv(SHEET_COLUMNS, rows)
     else:
         text = _records(config, track, assessor, current, full)
-    if target:
+    if target and live and suffix == ".xlsx":
+        from campaign.formats.workbook_writing import sheet_workbook
+
+        target.write(sheet_workbook(rows, live.settings.grades, live.guidelines))
+    elif target:
         target.write(f"\ufeff{text}")  # the mark tells Excel that it is UTF-8
     if live:
         show_notices(live.notices)

@@ -19,8 +19,8 @@ Record = tuple[int, list[str], str]
 SPACE = " "
 """As a delimiter: any mix of spaces and tabs."""
 SAMPLE_LINES = 50
+HEADER_WITHIN = 20
 
-_HEADER_WITHIN = 20
 _QUOTED = re.compile(r'\A"([^"]*)"\s*\Z')
 _NUMBER = re.compile(r"(?i)[+-]?((\d+[.,]?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?|nan)|L\d+")
 
@@ -137,7 +137,7 @@ def sniff(
 
 
 def _under_header(table: Table, is_header: Callable[[list[str]], bool]) -> Table | None:
-    top = table.sample[:_HEADER_WITHIN]
+    top = table.sample[:HEADER_WITHIN]
     at = next((at for at, (_, cells, _) in enumerate(top) if is_header(cells)), None)
     if at is None:
         return None

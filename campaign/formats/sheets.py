@@ -4,16 +4,18 @@ import math
 import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from campaign.core.problems import Problem, counted, notice, quoted
 from campaign.core.qrels import MAX_GRADE, UNJUDGED
 from campaign.core.records import ANSWERS, Record, timestamp
-from campaign.formats.delimited import SPACE, sniff
+from campaign.formats.delimited import SPACE, Table, sniff
 from campaign.formats.names import DOC, GRADE, TOPIC, columns_named
 from campaign.formats.qrels import graded_rows
-from campaign.formats.source import Source
+from campaign.formats.source import Source, decoded, read_stored
 from campaign.formats.tables import Cell
+from campaign.formats.workbook_reading import is_workbook, read_worksheet
 
 EXPORT_COLUMNS = ("topic", "docid", "assessor", "grade", "seconds", "time")
 FURTHER_COLUMNS = ("kind", "origin", "note", "record", "seen", "stale", "batch", "source")
@@ -24,6 +26,8 @@ SHEET_COLUMNS = (
 CANNOT_JUDGE = ("?", "cannot judge", str(UNJUDGED))
 MAX_SECONDS = 86_400
 
+_STAMP = re.compile(r"[\d-]{10}T[\d:]{8}\.\d{3}\+00:00")
+"""A time as the ledger writes it."""
 _ROLES = {
     "topic": TOPIC,
     "docid": DOC,
@@ -57,8 +61,11 @@ class Entry(NamedTuple):
 class Entries(NamedTuple):
     entries: list[Entry]
     problems: list[Problem]
-    form: Literal["qrels", "sheet", "export", "backup"]
-    """A sheet is a table without times. A backup is what `export --full` wrote."""
+    form: Literal["qrels", "sheet", "dated", "export", "backup"]
+    """A sheet is a table without times, and a dated one has them.
+
+    An export is just as `export` wrote it, and a backup as `export --full` did.
+    """
 
 
 def export_cells(number: int, record: Record) -> list[Cell]:
@@ -69,13 +76,22 @@ def export_cells(number: int, record: Record) -> list[Cell]:
     return [cells[name] for name in (*EXPORT_COLUMNS, *FURTHER_COLUMNS)]
 
 
+def read_import(path: Path) -> Source:
+    """A file for `parse_entries`: text, or a workbook."""
+    stored = read_stored(path)
+    return stored if is_workbook(stored) else decoded(stored)
+
+
 def parse_entries(source: Source, *, fractions: bool = False) -> Entries:
     """`fractions` allows them as grades in qrels, as a model may give."""
 
     def is_header(cells: list[str]) -> bool:
         return all(columns_named(cells, _ROLES[role]) for role in ("topic", "docid", "grade"))
 
-    table = sniff(source, is_header)
+    table = read_worksheet(source, is_header) if is_workbook(source) else sniff(source, is_header)
+    if table is None:
+        cause = "no worksheet has columns named `topic`, `docid` and `grade`"
+        raise source.refusal("header", cause, "Put these names in the first row.")
     if not table.header or table.delimiter == SPACE:
         return _qrels_entries(source, fractions)
     layout = table.layout(_ROLES)
@@ -87,9 +103,12 @@ def parse_entries(source: Source, *, fractions: bool = False) -> Entries:
     if columns_named(table.header, ("narrative",)):
         # A sheet of the product's that lacks `seen`: it was made before any answer to its pairs.
         entries = [entry._replace(seen=entry.seen or "0") for entry in entries]
-    return Entries(
-        entries, [], "backup" if is_backup else "export" if "time" in layout else "sheet"
-    )
+    if is_backup:
+        return Entries(entries, [], "backup")
+    _refuse_rows_in_notes(table, entries)
+    if tuple(table.header) == EXPORT_COLUMNS and all(_STAMP.fullmatch(e.time) for e in entries):
+        return Entries(entries, [], "export")
+    return Entries(entries, [], "dated" if "time" in layout else "sheet")
 
 
 def read_grade(text: str, labels: Mapping[int, str]) -> int | None:
@@ -136,6 +155,19 @@ def read_time(text: str) -> str:
     except (ValueError, OverflowError):
         remedy = "Write it as 2030-01-31T09:30:00Z, or not at all."
         raise ValueError(f"{quoted(text)} is no time", remedy) from None
+
+
+def _refuse_rows_in_notes(table: Table, entries: list[Entry]) -> None:
+    """A quote that opens one note and a quote that ends a later one make valid CSV."""
+    if not (gap := re.escape(table.delimiter)):
+        return
+    start_of_row = re.compile(rf"\n[^\s{gap}]+{gap}[^\s{gap}]+{gap}")
+    for entry in entries:
+        has_room_for_a_row = entry.note.count(table.delimiter) >= len(table.header) - 1
+        if has_room_for_a_row and start_of_row.search(entry.note):
+            cause = "a quote opens the note, which then takes in the rows below"
+            remedy = 'Close or delete it. Within a quoted cell, write a quote as "".'
+            raise table.source.refusal("csv", cause, remedy, entry.line)
 
 
 def _number(text: str) -> float:

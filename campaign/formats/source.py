@@ -47,8 +47,13 @@ class Source:
 
 
 def read_source(path: Path, *, hashed: bool = False, max_mib: int | None = None) -> Source:
+    return decoded(read_stored(path, max_mib), hashed=hashed, max_mib=max_mib)
+
+
+def read_stored(path: Path, max_mib: int | None = None) -> Source:
+    """The bytes as they are, which need not be text."""
     name = "standard input" if path == STDIN else str(path)
-    limit = _Limit(name, max_mib)
+    limit = SizeLimit(name, max_mib)
     try:
         with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
             stored = limit.read(file, 0 if path == STDIN else path.stat().st_size)
@@ -59,6 +64,12 @@ def read_source(path: Path, *, hashed: bool = False, max_mib: int | None = None)
         raise refusal(
             "no-file", f"cannot be read: {cause}", "Name a readable file.", name
         ) from None
+    return Source(name, stored)
+
+
+def decoded(file: Source, *, hashed: bool = False, max_mib: int | None = None) -> Source:
+    """What `read_stored` gave, unpacked and as UTF-8."""
+    name, stored, limit = file.name, file.data, SizeLimit(file.name, max_mib)
     try:
         with xopen(io.BytesIO(stored), "rb", threads=0) as unpacked:
             data = limit.read(unpacked, len(stored))
@@ -109,8 +120,8 @@ def _refuse_two_encodings(data: bytes, name: str) -> None:
         raise InputError(Problem("encoding", cause, "Type its accents again.", name, stray))
 
 
-class _Limit:
-    def __init__(self, name: str, fixed_mib: int | None) -> None:
+class SizeLimit:
+    def __init__(self, name: str, fixed_mib: int | None = None) -> None:
         setting = os.environ.get(SIZE_SETTING, "")
         self.name = name
         self.mib = fixed_mib or (int(setting) if setting.isdecimal() else MAX_FILE_MIB)
@@ -122,10 +133,13 @@ class _Limit:
         while chunk := file.read(_CHUNK if size else min(expected, self.mib << 20) + 1):
             chunks.append(chunk)
             size += len(chunk)
-            if size > self.mib << 20:
-                cause = f"holds more than the limit of {self.mib:,} MiB"
-                raise refusal("too-large", cause, self.remedy, self.name)
+            self.check(size)
         return b"".join(chunks)
+
+    def check(self, size: int) -> None:
+        if size > self.mib << 20:
+            cause = f"holds more than the limit of {self.mib:,} MiB"
+            raise refusal("too-large", cause, self.remedy, self.name)
 
 
 def missing_file_advice(path: Path) -> str:

@@ -127,10 +127,19 @@ class Meter:
         total: Floats = self.usage(self.as_expected(pairs)).sum(axis=1)
         return total / max(float(total[JUDGMENTS]), 1)
 
-    def usage_of(self, assessor: int, judgments: int, seconds: float, untimed: int) -> Floats:
+    @property
+    def ruling_extra_seconds(self) -> float:
+        """How much longer than an opinion a ruling is expected to take."""
+        usual = self.tariff.seconds_per_judgment
+        return (self.tariff.adjudication_seconds or usual) - usual
+
+    def usage_of(
+        self, assessor: int, judgments: int, seconds: float, untimed: int, untimed_rulings: int
+    ) -> Floats:
         """(rows,): of one person's work, in which an `untimed` judgment takes the usual time."""
         usage = self._usual * judgments
         usage[SECONDS] = seconds + self._usual[SECONDS] * untimed
+        usage[SECONDS] += self.ruling_extra_seconds * untimed_rulings
         usage[EXTRA_PAY] = self.extra_pay(np.array(assessor), usage[JUDGMENTS], usage[SECONDS])
         return usage
 

@@ -280,9 +280,11 @@ class Dispatcher:
     def _spent(self) -> Floats:
         """(rows, topics + 1): what the records cost. The last is for topics that are gone."""
         log, meter = self.worklog, self.desk.meter
-        judgments, seconds, untimed = np.array([[*vars(each).values()] for each in log.work]).T
+        totals = np.array([[*vars(each).values()] for each in log.work])
+        judgments, seconds, untimed, untimed_rulings = totals.T
         usage: Floats = self.usual[:, None] * judgments
         usage[SECONDS], usage[EXTRA_PAY] = seconds + self.usual[SECONDS] * untimed, 0
+        usage[SECONDS] += meter.ruling_extra_seconds * untimed_rulings
         for name, at in islice(log.names.items(), len(meter.rates)):
             for topic, work in log.work_of.get(name, {}).items() if meter.rates[at] else ():
                 usage[EXTRA_PAY, topic] += meter.usage_of(at, *vars(work).values())[EXTRA_PAY]

@@ -46,11 +46,14 @@ class Work:
     seconds: float = 0
     untimed: int = 0
     """The judgments that came without their seconds."""
+    untimed_rulings: int = 0
+    """Those of them that are rulings, for which the tariff may allow another time."""
 
     def add(self, account: Account, sign: int = 1) -> None:
         self.judgments += sign * account.paid
         self.seconds += sign * account.seconds
         self.untimed += sign * account.untimed
+        self.untimed_rulings += sign * account.untimed_ruling
 
 
 @dataclass(frozen=True, eq=False)

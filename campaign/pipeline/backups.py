@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from campaign.core.records import ANSWERS, Origin, Record
 from campaign.formats.sheets import EXPORT_COLUMNS, FURTHER_COLUMNS, Entry, export_cells
 from campaign.formats.tables import format_csv
-from campaign.judging.standing import cancelled_records
+from campaign.judging.standing import cancelled_records, settled
 from campaign.judging.worklog import Worklog, worklog_of
 from campaign.pipeline.import_lines import Line
 
@@ -17,7 +17,7 @@ def export_text(records: list[Record], name: str | None, *, current: bool, full:
     chosen = list(_standing(log) if current else enumerate(records, 1))
     if name:
         chosen = [each for each in chosen if each[1].assessor.casefold() == name.casefold()]
-    full = full or not all(_is_plain(record, log) for _, record in chosen)
+    full = full or not all(_is_plain(*each, log) for each in chosen)
     if not full:
         chosen = [each for each in chosen if each[1].kind != "skip"]
     columns = EXPORT_COLUMNS + FURTHER_COLUMNS if full else EXPORT_COLUMNS
@@ -69,12 +69,11 @@ def _standing(log: Worklog) -> Iterator[tuple[int, Record]]:
         yield account.standing, record._replace(seconds=account.seconds or record.seconds)
 
 
-def _is_plain(record: Record, log: Worklog) -> bool:
+def _is_plain(number: int, record: Record, log: Worklog) -> bool:
     if record.stale or record.origin == "model":
         return False
     if record.kind == "undo" and record.seen:
         # Read back from six columns, an undo would take back the earlier answers too.
-        numbers = [number for number in log.account(record).numbers if number < record.seen]
-        kinds = [log.records[number - 1].kind for number in numbers]
-        return sum(kind in ANSWERS for kind in kinds) == kinds.count("undo")
+        so_far = tuple(each for each in log.account(record).numbers if each <= number)
+        return not settled(so_far, log.records).answers
     return record.kind in (*ANSWERS, "undo", "skip")

@@ -22,6 +22,7 @@ from campaign.judging.worklog import Key, Subject
 from campaign.pipeline.live import LiveTrack
 
 _MOST_SECONDS_IN_ALL = 1e9
+_LEFT_FOR_LATER = "Its pair is still to judge."
 
 
 class Line(NamedTuple):
@@ -62,13 +63,18 @@ class LineReader:
             if doc.isdecimal():
                 self._numbered[topic, unpadded(doc)].append(doc)
 
-    def answers(self, file: Entries, *, outside_pool: bool) -> list[Line]:
-        """One line for each answer. A model's samples of a pair become their mean."""
+    def answers(self, file: Entries, *, outside_pool: bool, restores: bool) -> list[Line]:
+        """One line for each answer. A model's samples of a pair become their mean.
+
+        An export that `restores` a ledger keeps every line, whoever it is by.
+        """
         pooled_only = file.form == "sheet" and not outside_pool
-        # An export may hold the work of people who have since left the config.
-        restores = file.form == "export" and not self._track.worklog.records
+        self._check_ungraded(file)
+        lines = list(self._lines(file, lambda entry: self._answer(entry, pooled_only, restores)))
+        if restores:
+            return lines
         same: dict[tuple[Subject, str], list[Line]] = defaultdict(list)
-        for line in self._lines(file, lambda entry: self._answer(entry, pooled_only, restores)):
+        for line in lines:
             record = line.record
             stamp = f"{record.time} {record.grade} {record.kind}" if record.time else ""
             same[self._track.worklog.subject(record), stamp].append(line)
@@ -111,7 +117,6 @@ class LineReader:
     def _answer(self, entry: Entry, pooled_only: bool, restores: bool) -> Record | None:
         track, grades = self._track, self._track.settings.grades
         if not entry.grade:
-            self._check_ungraded(entry, pooled_only)
             return None
         if (topic := track.worklog.position(entry.topic)) < 0:
             cause = f"the track has no topic {quoted(entry.topic)}"
@@ -120,7 +125,7 @@ class LineReader:
             self._remarks.add("excluded", entry.line, cause, "Excluded topics are passed over.")
             return None
         origin: Origin = "model" if self._model or entry.origin == "model" else "import"
-        name = self._assessor(entry, any_name=origin == "model" or restores)
+        name = self._assessor(entry, origin, restores)
         kind: Kind = "ruling" if track.dispatcher.adjudicates(name) else "opinion"
         grade: float | None = None
         if entry.grade.casefold() == "undo" and entry.time:
@@ -142,19 +147,36 @@ class LineReader:
             seen=None if entry.time else read_count(entry.seen, "seen"),
         )
 
-    def _check_ungraded(self, entry: Entry, is_sheet: bool) -> None:
-        """A row that is left for later must not hide a grade or lose a note."""
-        if entry.beside not in (entry.seconds, entry.assessor):
-            try:
-                read_grade(entry.beside, self._track.settings.grades)
-            except ValueError:
-                pass
-            else:
-                cause = f"the grade is empty, but the next cell holds {quoted(entry.beside)}"
-                raise ValueError(cause, "Move it to the `grade` column.")
-        if entry.note and is_sheet:
-            remedy = "The row is passed over, and its note is not kept. `?` is for cannot judge."
-            self._remarks.add("ungraded", entry.line, "the row has a note but no grade", remedy)
+    def _check_ungraded(self, file: Entries) -> None:
+        """A row that is left for later must not hide a grade, or be passed over in silence."""
+        graded = {(entry.topic, entry.docid) for entry in file.entries if entry.grade}
+        for entry in file.entries:
+            if entry.grade:
+                continue
+            if cause := self._misplaced_grade(entry):
+                self._remarks.add("import", entry.line, cause, "Move it to the `grade` column.")
+            elif entry.note:
+                remedy = (
+                    "The row is passed over, and its note is not kept. `?` is for cannot judge."
+                )
+                self._remarks.add("ungraded", entry.line, "the row has a note but no grade", remedy)
+            elif entry.docid and (entry.topic, entry.docid) not in graded:
+                self._remarks.add("ungraded", entry.line, "the row has no grade", _LEFT_FOR_LATER)
+
+    def _misplaced_grade(self, entry: Entry) -> str | None:
+        if entry.beside not in (entry.seconds, entry.assessor) and self._is_grade(entry.beside):
+            return f"the grade is empty, but the next cell holds {quoted(entry.beside)}"
+        key = self._track.worklog.position(entry.topic), unpadded(entry.docid)
+        if self._numbered.get(key) is None and self._is_grade(entry.docid):
+            return f"the grade is empty, but {quoted(entry.docid)} is in place of the document's id"
+        return None
+
+    def _is_grade(self, text: str) -> bool:
+        try:
+            read_grade(text, self._track.settings.grades)
+        except ValueError:
+            return False
+        return True
 
     def _restored(self, entry: Entry) -> Record:
         if entry.kind not in get_args(Kind) or entry.origin not in get_args(Origin):
@@ -189,7 +211,7 @@ class LineReader:
             self._names[written.casefold()] = self._track.spelt(written)
         return self._names[written.casefold()]
 
-    def _assessor(self, entry: Entry, *, any_name: bool) -> str:
+    def _assessor(self, entry: Entry, origin: Origin, restores: bool) -> str:
         if not (written := entry.assessor or self._name):
             raise ValueError("the line names no assessor", "Fill it in, or pass `--assessor`.")
         name, settings = self._spelt(written), self._track.settings
@@ -197,9 +219,15 @@ class LineReader:
             cause = f"the line is by {quoted(name)}, not {quoted(self._name)}"
             raise ValueError(cause, "Leave out `--assessor`, or delete the column.")
         listed = [each.name for each in settings.assessors]
-        if not (any_name or settings.open_panel or name in (*listed, ORGANISER)):
-            advice = suggestion(name, listed, "Add them to `judging.assessors`.")
-            raise ValueError(f"the config lists no assessor {quoted(name)}", advice)
+        if origin == "model" or settings.open_panel or name in (*listed, ORGANISER):
+            return name
+        cause = f"the config lists no assessor {quoted(name)}"
+        if not restores:
+            raise ValueError(cause, suggestion(name, listed, "Add them to `judging.assessors`."))
+        remedy = (
+            f"The grades of {quoted(name)} count as a person's. Withdraw them if it is a model."
+        )
+        self._remarks.add("unlisted", entry.line, cause, remedy)
         return name
 
     def _document(self, topic: int, entry: Entry, pooled_only: bool) -> str:

@@ -54,20 +54,28 @@ def import_judgments(
     if is_backup and (model_labelled or (assessor and names != {assessor.casefold()})):
         remedy = "Leave out `--assessor` and `--model-labelled`."
         raise source.refusal("import", "a backup says who gave each grade", remedy)
-    lines = reader.backup(file) if is_backup else reader.answers(file, outside_pool=outside_pool)
+    restores = file.form == "export" and not (model_labelled or track.worklog.records)
+    if is_backup:
+        lines = reader.backup(file)
+    else:
+        lines = reader.answers(file, outside_pool=outside_pool, restores=restores)
     raise_errors([*file.problems, *remarks.problems()])
     if not lines:
         raise source.refusal("empty", "no line has a grade", "Fill in the `grade` column.")
 
     def decided(records: list[Record]) -> Imported:
-        if not is_backup:
-            done = _added(track, records, lines, Path(source.name).name, remarks)
+        name = Path(source.name).name
+        if restores and not records:
+            # In the file's order and not by time: in schema 1, a line with an old time could stand.
+            done = Imported(1, [line.record._replace(batch=1, source=name) for line in lines])
+        elif not is_backup:
+            done = _added(track, records, lines, name, remarks)
         elif continues(backup := renumbered(lines, file.entries), records):
             rest = [line.record for line in backup[len(records) :]]
             done = Imported(None, rest, len(backup) - len(rest))
         else:
             answers = list(as_dated_answers(backup))
-            done = _added(track, records, answers, Path(source.name).name, remarks)
+            done = _added(track, records, answers, name, remarks)
         done.notices = [*file.problems, *remarks.problems()]
         raise_errors(done.notices)
         return done
