@@ -7,9 +7,7 @@ PYTHON ?= py -3
 else
 BIN := $(VENV)/bin
 # The python3 that comes with macOS is too old, so look for a newer one beside it.
-PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
-	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && break; \
-	name=python3; done; echo $$name)
+PYTHON ?= $(shell command -v python3.15 || echo python3)
 endif
 
 # Quoted, as the Windows shell would take a bare `/` for an option.
@@ -24,7 +22,7 @@ demo: $(VENV)/.installed
 # The tests read and write UTF-8, which is not the default on Windows.
 test: export PYTHONUTF8 := 1
 test: $(VENV)/.installed-dev
-	$(RUN) -m pytest
+	$(RUN) -m pytest --numprocesses auto
 
 lint: $(VENV)/.installed-dev
 	$(RUN) -m ruff check .
@@ -36,7 +34,7 @@ benchmark: $(VENV)/.installed-dev
 	$(RUN) benchmarks/run.py
 
 $(BIN)/pip$(EXE):
-	@$(PYTHON) -c "import sys; sys.exit(None if sys.version_info >= (3, 11) else 'Python 3.11 or later is needed. Name one with PYTHON=PATH.')"
+	@$(PYTHON) -c "import sys; sys.exit(None if sys.version_info >= (3, 15) else 'Python 3.15 or later is needed. Name one with PYTHON=PATH.')"
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/pip$(EXE)

@@ -24,7 +24,7 @@ class Said:
     order: int = 0
     imported: bool = False
     stale: bool = False
-    undone_by: list["Said"] = field(default_factory=list)
+    undone_by: list[Said] = field(default_factory=list)
     withdrawn: int = 0
     """How many withdrawals of its assessor's answers cover it."""
     cancelled: bool = False

@@ -35,7 +35,7 @@ def scores(qrels, runs):
 
 
 def test_ir_datasets_datasets(files, write):
-    import ir_datasets
+    ir_datasets = pytest.importorskip("ir_datasets")
 
     queries = write("queries.tsv", "1\ttidal power\n2\twind\n")
     dataset = ir_datasets.create_dataset(queries_tsv=str(queries), qrels_trec=files[0])
@@ -47,6 +47,7 @@ def test_ir_datasets_datasets(files, write):
 
 @pytest.mark.parametrize(("method", "expected"), [(1, 0.5897), (2, 0.4167)])
 def test_ir_datasets_prels(write, method, expected):
+    pytest.importorskip("ir_datasets")
     from ir_datasets.formats import TrecPrels
     from ir_datasets.util import LocalDownload
 
@@ -57,6 +58,7 @@ def test_ir_datasets_prels(write, method, expected):
 
 
 def test_ir_datasets_queries_that_have_no_title():
+    pytest.importorskip("ir_datasets")
     from ir_datasets.datasets.medline import TrecPmQuery
     from ir_datasets.datasets.trec_cast import Cast2019Query
     from ir_datasets.datasets.wapo import TrecBackgroundLinkingQuery
@@ -91,7 +93,7 @@ def test_ir_measures_readers_and_measures(files):
 
 
 def test_pyterrier_frames(files):
-    import pyterrier as pt
+    pt = pytest.importorskip("pyterrier")
 
     qrels, runs = pt.io.read_qrels(files[0]), list(map(pt.io.read_results, files[1]))
     assert campaign.evaluate(qrels, runs).to_dict() == campaign.evaluate(*files).to_dict()
@@ -101,7 +103,7 @@ def test_pyterrier_frames(files):
 
 @pytest.mark.filterwarnings("ignore:invalid escape sequence")
 def test_ranx_objects(files):
-    import ranx
+    ranx = pytest.importorskip("ranx")
 
     qrels, runs = ranx.Qrels.from_file(files[0], "trec"), [ranx.Run(r, n) for n, r in RUNS.items()]
     expected = campaign.evaluate(*files).to_dict()

@@ -60,7 +60,7 @@ def test_ir_measures_names(scored, seed):
     names = IR_MEASURES.split()
     ours = scored(qrels, runs, names)
     for name in names:
-        for found in ir_measures.iter_calc([ir_measures.parse_measure(name)], qrels, runs["r0"]):
+        for found in ir_measures.iter_calc([peer_measure(name)], qrels, runs["r0"]):
             assert ours["r0", found.query_id, name] == pytest.approx(found.value), name
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import StrEnum
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from campaign.api import arguments
 from campaign.core.choices import Compat, Invalid, Order
@@ -28,11 +28,10 @@ from campaign.formats.submissions import read_submissions
 from campaign.formats.topics import parse_topics
 from campaign.report.notices import digest
 
-Choice = TypeVar("Choice", bound=StrEnum)
-AnyPath: TypeAlias = str | PathLike[str]
-Data: TypeAlias = AnyPath | Mapping[Any, Any] | Iterable[Any]
+type AnyPath = str | PathLike[str]
+type Data = AnyPath | Mapping[Any, Any] | Iterable[Any]
 """A path, a frame, nested dicts, or records such as ir_datasets yields."""
-Runs: TypeAlias = Data | RunSet
+type Runs = Data | RunSet
 
 
 def load_qrels(source: Data | Qrels) -> Qrels:
@@ -128,7 +127,7 @@ def paths_in(source: object) -> list[Path] | None:
     return [path for item in items for path in find_files(fspath(item)) or [Path(item)]]
 
 
-def choice(kind: type[Choice], name: str) -> Choice:
+def choice[Choice: StrEnum](kind: type[Choice], name: str) -> Choice:
     if not isinstance(name, str) or name not in list(kind):
         raise refusal("setting", f"{quoted(name)} is not a choice", suggestion(str(name), kind))
     return kind(name)

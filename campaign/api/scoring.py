@@ -101,7 +101,7 @@ def _gains(gains: object) -> Gains:
     given = arguments.mapping("gains", gains, "{1: 1, 2: 3}")
     try:
         return gains_of(given)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         wanted = "grades with gains of 0 or more, such as {1: 1, 2: 3}"
         raise arguments.bad_argument("gains", gains, wanted) from None
 

@@ -109,7 +109,7 @@ def sweep(
     jobs: int | None = None,
     progress: Progress | None = None,
     scheduler: str | None = None,
-) -> "SweepResult":
+) -> SweepResult:
     """Run every cell of a config's `sweep` and write sweep.csv. Called again, it resumes."""
     from campaign.pipeline.sweep import run_sweep
     from campaign.storage.shelf import FolderShelf, sweep_files

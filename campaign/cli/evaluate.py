@@ -73,7 +73,7 @@ def evaluate(
         show_rows(shared.Format(style.value), ("run", "topic", "measure", "value"), rows, 3)
 
 
-def _show_table(evaluation: "Evaluation", by_topic: bool) -> None:
+def _show_table(evaluation: Evaluation, by_topic: bool) -> None:
     scores = evaluation.scores
     counts = {m.name for m in evaluation.measures if m.definition.total == "sum"}
     rows: list[list[Cell]] = []

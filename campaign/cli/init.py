@@ -59,7 +59,7 @@ def _refuse_to_replace(path: Path) -> None:
         raise refusal("output", "the file exists", "Rename or delete it first.", str(path))
 
 
-def _account_for(found: "list[Found]") -> None:
+def _account_for(found: list[Found]) -> None:
     files = defaultdict(list)
     for each in found:
         role = f"not used, as {each.reason}" if each.role == "unused" else each.role

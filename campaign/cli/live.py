@@ -18,7 +18,7 @@ AllowMissing = Annotated[
 ]
 
 
-def read_track(config: Path, name: str | None) -> "LiveTrack":
+def read_track(config: Path, name: str | None) -> LiveTrack:
     from campaign.config.loading import load_config
     from campaign.core.workers import Workers
     from campaign.pipeline.live import LiveTrack
@@ -27,7 +27,7 @@ def read_track(config: Path, name: str | None) -> "LiveTrack":
         return LiveTrack.read(load_config(config), name, Workers(None, progress))
 
 
-def read_texts(track: "LiveTrack", allow_missing: bool) -> dict[str, str]:
+def read_texts(track: LiveTrack, allow_missing: bool) -> dict[str, str]:
     from campaign.core.workers import Workers
 
     with progress_bars() as progress:

@@ -102,7 +102,7 @@ def _depths(text: str | None) -> tuple[int, ...]:
     return tuple(map(int, items))
 
 
-def _check_has_pool(config: "Config", track: str | None) -> None:
+def _check_has_pool(config: Config, track: str | None) -> None:
     tracks = [each for each in config.campaign.tracks if track in (None, each.name)]
     if len(tracks) > 1:
         raise refusal("output", "a pool is for one track", "Choose it with `--track`.")
@@ -110,7 +110,7 @@ def _check_has_pool(config: "Config", track: str | None) -> None:
         raise refusal("output", "a synthetic track has no pool to judge", "Leave out `-o`.")
 
 
-def _show_records(plans: "list[Plan]", style: Format, table: Part) -> None:
+def _show_records(plans: list[Plan], style: Format, table: Part) -> None:
     from campaign.report.plan_rows import COLUMNS, plan_records
     from campaign.report.plan_sentences import basis, recommendation, within_budget
 

@@ -50,7 +50,7 @@ def replay(
         raise typer.Exit(1)
 
 
-def _show(outcome: "Replay", style: Format) -> None:
+def _show(outcome: Replay, style: Format) -> None:
     from campaign.formats.tables import format_json
 
     if outcome.version != __version__:
@@ -82,9 +82,7 @@ def _show(outcome: "Replay", style: Format) -> None:
             typer.echo(printable(f"The results differ in {listing(outcome.different, 20)}."))
 
 
-def _play(
-    finished: "Finished", steps: int, at: int | None, jobs: int | None, style: Format
-) -> None:
+def _play(finished: Finished, steps: int, at: int | None, jobs: int | None, style: Format) -> None:
     from campaign.core.workers import Workers
     from campaign.pipeline.inputs import TrackReader
     from campaign.pipeline.timeline import timeline

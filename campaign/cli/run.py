@@ -45,7 +45,7 @@ def run(
 
 
 def _sweep(
-    config: "Config", folder: Path, seed: int | None, jobs: int | None, scheduler: str | None
+    config: Config, folder: Path, seed: int | None, jobs: int | None, scheduler: str | None
 ) -> None:
     import campaign.api as api
     from campaign.report.sweep import sweep_report
@@ -61,7 +61,7 @@ def _sweep(
     show_blocks(sweep_report(result))
 
 
-def output_folder(config: "Config", out: Path | None) -> Path:
+def output_folder(config: Config, out: Path | None) -> Path:
     """Refuses before the work, not after it."""
     from campaign.storage.demo import is_demo
     from campaign.storage.folder import OutputFolder

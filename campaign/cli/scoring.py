@@ -22,7 +22,7 @@ def eval_options(
     compat: Compat | None,
     invalid: Invalid,
     order: Order,
-) -> "EvalOptions":
+) -> EvalOptions:
     """From the options of every command that scores runs as `eval` does."""
     from campaign.pipeline.evaluation import EvalOptions
     from campaign.scoring.parameters import gains_of
@@ -39,7 +39,7 @@ def eval_options(
     )
 
 
-def named_measures(names: list[str]) -> "list[Measure]":
+def named_measures(names: list[str]) -> list[Measure]:
     """A trec_eval command line keeps working even if it names a measure that is not offered."""
     from campaign.scoring.names import NOT_OFFERED, MeasureError, parse_measures
 

@@ -84,7 +84,7 @@ def serve(
             listener.serve(app)
 
 
-def _names(live: "LiveTrack", given: Sequence[str]) -> list[str]:
+def _names(live: LiveTrack, given: Sequence[str]) -> list[str]:
     """Who gets a link. Where the config lists nobody, it is whoever was ever given one."""
     from campaign.core.records import ORGANISER
     from campaign.formats.links import read_entries
@@ -98,7 +98,7 @@ def _names(live: "LiveTrack", given: Sequence[str]) -> list[str]:
     return [ORGANISER, *dict.fromkeys(spelt[name.casefold()] for name in listed)]
 
 
-def _print_links(links: "Links", names: Sequence[str]) -> None:
+def _print_links(links: Links, names: Sequence[str]) -> None:
     width = max(map(len, names))
     for name in names:
         link = links.url(name) or "(revoked: --renew makes a new link)"

@@ -126,7 +126,7 @@ class Sitting:
                     said = ""  # the second half of a double press
             else:
                 said = sys.stdin.buffer.readline().decode("utf-8-sig", "replace") or "quit"
-        except (KeyboardInterrupt, EOFError):
+        except KeyboardInterrupt, EOFError:
             said = "quit"
         self._worked(start)
         return said.strip()

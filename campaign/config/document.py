@@ -59,7 +59,7 @@ def parse_document(source: Source) -> Document:
     except yaml.reader.ReaderError as error:
         line = source.text.count("\n", 0, error.position) + 1
         raise source.refusal("yaml", "there is a control character", "Delete it.", line) from None
-    except (ValueError, OverflowError):  # PyYAML's answer to an escape such as "\UFFFFFFFF"
+    except ValueError, OverflowError:  # PyYAML's answer to an escape such as "\UFFFFFFFF"
         raise source.refusal("yaml", "an escape is no character", _HINTS["escape"]) from None
 
 

@@ -48,7 +48,7 @@ class Config:
     def folder(self) -> Path:
         return self.file.parent
 
-    def with_seed(self, seed: int | None) -> "Config":
+    def with_seed(self, seed: int | None) -> Config:
         if seed is None:
             return self
         try:

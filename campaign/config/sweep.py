@@ -51,7 +51,7 @@ def _varied(config: Config, values: dict[str, Any], written: dict[str, str]) -> 
     for path, value in values.items():
         try:
             tracks = [_with(track, path.split("."), value) for track in tracks]
-        except (TypeError, ValueError, IndexError):
+        except TypeError, ValueError, IndexError:
             cause = f"{quoted(path)} leads to no setting of the tracks"
             remedy = "Write that part of the track out in full, and count list items from 0."
             raise document.refusal(("sweep", "vary", path), cause, remedy) from None

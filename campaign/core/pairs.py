@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from campaign.core.arrays import Ints, Keys, Mask, count_segments, offsets_of, segment_index, spans
-from campaign.core.lazy import lazy
 from campaign.core.randomness import mix
 from campaign.core.strings import Strings
 from campaign.core.topics import sorted_topics
@@ -67,15 +67,15 @@ class Pairs:
         topics = map(self.topics.__getitem__, self.topic.tolist())
         return zip(topics, self.docs.tolist(), strict=True)
 
-    @lazy
+    @cached_property
     def topic(self) -> Ints:
         return segment_index(self.offsets)
 
-    @lazy
+    @cached_property
     def doc_keys(self) -> Keys:
         return self.docs.keys()
 
-    @lazy
+    @cached_property
     def text_keys(self) -> Keys:
         """A key made from the two ids alone, so a pair draws the same in any table."""
         return mix(self.doc_keys ^ mix(Strings.of(self.topics).keys())[self.topic])
@@ -114,7 +114,7 @@ class Pairs:
             rows, keys, slot = rows[left], keys[left], slot[left] + 1
         return found
 
-    @lazy
+    @cached_property
     def _index(self) -> tuple[Ints, Keys, Ints, int]:
         """The keys in order, with where each value of their top bits starts."""
         keys = pair_keys(self.topic, self.doc_keys)

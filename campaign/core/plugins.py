@@ -41,7 +41,7 @@ def checked_numbers(returned: object, shape: tuple[int, ...], who: str, each: st
     """NumPy would stretch an array of another shape to fit, and give wrong numbers in silence."""
     try:
         array = np.asarray(returned)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         array = np.asarray(None)
     if array.dtype.kind not in "biuf":
         found = f"{quoted(type(returned).__name__)}, which is not an array of numbers"

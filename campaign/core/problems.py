@@ -28,7 +28,7 @@ class Problem:
     def line_count(self) -> int:
         return len(self.lines) + self.lines_dropped
 
-    def abridged(self) -> "Problem":
+    def abridged(self) -> Problem:
         """A notice with only the lines that it shows, so that many runs' notices stay small."""
         if self.severity == "error" or len(self.lines) <= _SHOWN:
             return self

@@ -28,5 +28,5 @@ def uniform(keys: Keys, *purpose: str | int) -> Floats:
     return ((mix(keys ^ np.uint64(key_of(*purpose))) >> 12) + 0.5) / 2.0**52
 
 
-def generator(*purpose: str | int) -> "np.random.Generator":
+def generator(*purpose: str | int) -> np.random.Generator:
     return np.random.default_rng(key_of(*purpose))

@@ -2,20 +2,17 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from campaign.core.plugins import check_name, name_taken, plain_spelling
 from campaign.core.problems import quoted, suggestion
 
-Result = TypeVar("Result")
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 _CHECKS = ConfigDict(allow_inf_nan=False)
 
 
-class Registry(Generic[Result]):
+class Registry[Result]:
     """A function's first parameter is its input. Its docstring is its entry in the reference."""
 
     def __init__(self, kind: str) -> None:
@@ -23,7 +20,7 @@ class Registry(Generic[Result]):
         self.functions: dict[str, Callable[..., Result]] = {}
         self.built_in: dict[str, Callable[..., Result]] = {}
 
-    def __call__(self, name: str) -> Callable[[Function], Function]:
+    def __call__[Function: Callable[..., Any]](self, name: str) -> Callable[[Function], Function]:
         """A plugin's name may be registered again, as a notebook's cell may be run again."""
         check_name(self.kind, name)
         for taken in self.built_in:

@@ -1,17 +1,15 @@
 """The base of every group of settings that a config can hold."""
 
 from collections import Counter
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
-
-Item = TypeVar("Item")
 
 Count = Annotated[int, Field(ge=1, le=10**9)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=10**12)]
 Positive = Annotated[float, Field(gt=0, le=10**12)]
-OneOrMore = Annotated[
+type OneOrMore[Item] = Annotated[
     list[Item], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 ]
 """A list, which may be written as its only item."""

@@ -6,15 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any
 
 from campaign.core.problems import quoted, refusal
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 """Called with the step's name, the parts done and the parts in all."""
-Finished = Generator[tuple[int, Any], None, None]
+Finished = Generator[tuple[int, Any]]
 """Each item's position and result, in any order."""
 Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Finished]
 
@@ -41,11 +39,13 @@ class Workers:
             jobs = max((os.cpu_count() or 1) + 1 + jobs, 1)
         object.__setattr__(self, "jobs", jobs)
 
-    def map(self, step: str, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    def map[Item, Result](
+        self, step: str, work: Callable[[Item], Result], items: Sequence[Item]
+    ) -> list[Result]:
         """Results in the order of `items`, however many threads there are."""
         return self._gathered(step, self._on_threads(work, items), len(items))
 
-    def repeat(
+    def repeat[Item, Result](
         self, step: str, work: Callable[[Item], Result], items: Sequence[Item]
     ) -> list[Result]:
         """`map` for simulations, which go to the cluster if there is one.

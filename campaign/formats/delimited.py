@@ -5,9 +5,9 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
-from campaign.core.lazy import lazy
 from campaign.core.problems import InputError, counted
 from campaign.formats.names import Names, find_columns
 from campaign.formats.source import Source
@@ -51,7 +51,7 @@ class Table:
             if not (cells[0].startswith("#") and self._is_comment(cells, text)):
                 yield record
 
-    @lazy
+    @cached_property
     def sample(self) -> list[Record]:
         """The first records, as far as they can be read."""
         found: list[Record] = []

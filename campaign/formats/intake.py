@@ -4,7 +4,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from campaign.core.problems import (
     InputError,
@@ -14,8 +13,6 @@ from campaign.core.problems import (
 from campaign.core.runs import Entrant, Run, RunSet
 from campaign.formats.run_table import RunTable
 from campaign.formats.runs import RunRules
-
-Kept = TypeVar("Kept")
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Intake:
 
 
 @dataclass(eq=False)
-class Submission(Generic[Kept]):
+class Submission[Kept]:
     path: Path
     problems: list[Problem] = field(default_factory=list)
     entrant: Entrant = field(default_factory=lambda: Entrant(""))
@@ -47,7 +44,7 @@ class Submission(Generic[Kept]):
 
 
 @dataclass(frozen=True)
-class Submissions(Generic[Kept]):
+class Submissions[Kept]:
     all: list[Submission[Kept]]
     problems: list[Problem]
 
@@ -58,7 +55,7 @@ class Submissions(Generic[Kept]):
             raise InputError(*self.problems, Problem("no-runs", "no run is left", "Mend one."))
         return used
 
-    def run_set(self: "Submissions[Run]") -> RunSet:
+    def run_set(self: Submissions[Run]) -> RunSet:
         return RunSet.of([(each.entrant, run) for each, run in self.accepted()])
 
 

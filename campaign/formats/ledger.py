@@ -12,7 +12,6 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 from campaign.core.problems import InputError, refusal
 from campaign.core.records import Lease, Record
@@ -25,8 +24,6 @@ from campaign.formats.ledger_schema import (
     from_schema_1,
     schema_of,
 )
-
-Read = TypeVar("Read")
 
 _WAIT_SECONDS = 60
 _PAGE = 20_000
@@ -41,7 +38,7 @@ def read_holds(path: Path) -> list[Lease]:
     return _reading(path, lambda db, _: _holds(db) if schema_of(db) > 1 else []) or []
 
 
-def _reading(path: Path, read: Callable[[sqlite3.Connection, Path], Read]) -> Read | None:
+def _reading[Read](path: Path, read: Callable[[sqlite3.Connection, Path], Read]) -> Read | None:
     """It changes nothing, so an older schema stays as it is."""
 
     def opened(file: Path, mode: str) -> Read:
@@ -123,7 +120,7 @@ class Ledger:
         try:
             rows = json.loads(self._leases.read_bytes())
             return [Lease(str(who), str(t), str(doc), float(end)) for who, t, doc, end in rows]
-        except (FileNotFoundError, ValueError, TypeError):
+        except FileNotFoundError, ValueError, TypeError:
             return []
 
     def keep_leases(self, leases: list[Lease]) -> None:
@@ -162,7 +159,7 @@ def _is_begun(path: Path) -> bool:
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
     address = f"{path.resolve().as_uri()}?mode={mode}"
     return sqlite3.connect(
-        address, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        address, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
 
 

@@ -40,7 +40,7 @@ def read_entries(ledger: Path) -> dict[str, str]:
             return known
     except FileNotFoundError:
         return {}
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         pass
     remedy = "Delete it, and send everyone their new link."
     raise refusal("links", "this is not a file of secret links", remedy, str(path))

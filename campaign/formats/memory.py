@@ -136,7 +136,7 @@ def _numbers(values: Sequence[Any]) -> Strings:
         numbers = np.array(values, np.float64)
         if numbers.ndim == 1 and not np.isnan(numbers).any():
             return Strings.written(numbers)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         pass
     return Strings.of(_texts([int(v) if isinstance(v, bool | np.bool_) else v for v in values]))
 

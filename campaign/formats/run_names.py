@@ -14,12 +14,12 @@ from campaign.core.problems import (
     suggestion,
 )
 from campaign.core.runs import Entrant
-from campaign.formats.intake import Intake, Kept, Submission, identity
+from campaign.formats.intake import Intake, Submission, identity
 from campaign.formats.run_table import RunTable
 from campaign.formats.source import STDIN
 
 
-def name_runs(read: Sequence[Submission[Kept]], intake: Intake) -> Iterator[Problem]:
+def name_runs[Kept](read: Sequence[Submission[Kept]], intake: Intake) -> Iterator[Problem]:
     """The table's `run`; else the tag, if no other file has it; else the path."""
     paths = {each: Path(identity(each.path)) for each in read if each.path != STDIN}
     # Not `commonpath`, which raises for paths on two Windows drives.
@@ -46,7 +46,7 @@ def name_runs(read: Sequence[Submission[Kept]], intake: Intake) -> Iterator[Prob
             yield Problem("name", f"{count} runs are named {quoted(name)}", remedy)
 
 
-def _apply_table(
+def _apply_table[Kept](
     read: Sequence[Submission[Kept]], table: RunTable, files: Sequence[Path]
 ) -> Iterator[Problem]:
     by_path = {identity(each.path): each for each in read}

@@ -11,7 +11,7 @@ from campaign.core.problems import (
     notice,
 )
 from campaign.core.topics import match_topics, merged_topics, unmatched_topics
-from campaign.formats.intake import Kept, Submission
+from campaign.formats.intake import Submission
 
 
 def topic_problems(
@@ -33,7 +33,7 @@ def _missing(file: str, topics: Sequence[str]) -> Problem:
     return notice("missing-topics", cause, "The run scores 0 there.", file)
 
 
-def compare_topics(read: Sequence[Submission[Kept]]) -> None:
+def compare_topics[Kept](read: Sequence[Submission[Kept]]) -> None:
     """Without qrels, the track's topics are those that at least half of the runs have."""
     readable = [each for each in read if each.topics]
     topics = merged_topics(each.topics for each in readable)

@@ -152,7 +152,7 @@ def read_time(text: str) -> str:
     try:
         moment = datetime.fromisoformat(text)
         return timestamp(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         remedy = "Write it as 2030-01-31T09:30:00Z, or not at all."
         raise ValueError(f"{quoted(text)} is no time", remedy) from None
 

@@ -73,7 +73,7 @@ def decoded(file: Source, *, hashed: bool = False, max_mib: int | None = None) -
     try:
         with xopen(io.BytesIO(stored), "rb", threads=0) as unpacked:
             data = limit.read(unpacked, len(stored))
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # each codec has error types of its own
         cause = f"the compressed data is damaged or cut short ({error})"

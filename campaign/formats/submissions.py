@@ -18,7 +18,7 @@ from campaign.core.problems import (
 from campaign.core.randomness import mix
 from campaign.core.runs import Run
 from campaign.core.workers import Workers
-from campaign.formats.intake import Intake, Kept, Submission, Submissions, identity
+from campaign.formats.intake import Intake, Submission, Submissions, identity
 from campaign.formats.run_names import name_runs
 from campaign.formats.run_topics import compare_topics, topic_problems
 from campaign.formats.runs import notes, parse_run
@@ -30,7 +30,7 @@ _REPAIRS = {
 }
 
 
-def read_submissions(
+def read_submissions[Kept](
     intake: Intake, keep: Callable[[Run], Kept], workers: Workers
 ) -> Submissions[Kept]:
     """`keep` reduces each run to what the caller needs, so that the run itself can be let go."""
@@ -48,7 +48,7 @@ def read_submissions(
     return Submissions(read, [*problems, *_identical(read)])
 
 
-def _read(path: Path, intake: Intake, keep: Callable[[Run], Kept]) -> Submission[Kept]:
+def _read[Kept](path: Path, intake: Intake, keep: Callable[[Run], Kept]) -> Submission[Kept]:
     submission: Submission[Kept] = Submission(path)
     run = None
     try:
@@ -100,7 +100,7 @@ def _fingerprint(run: Run) -> tuple[object, ...]:
     return hash(run.topics), len(place), int(mix(run.doc_keys + place).sum())
 
 
-def _identical(read: Sequence[Submission[Kept]]) -> Iterator[Problem]:
+def _identical[Kept](read: Sequence[Submission[Kept]]) -> Iterator[Problem]:
     alike = defaultdict(list)
     for each in read:
         if each.fingerprint:

@@ -30,12 +30,12 @@ class Element:
     name: str
     line: int
     attributes: dict[str, str] = field(default_factory=dict)
-    parts: "list[str | Element]" = field(default_factory=list)
+    parts: list[str | Element] = field(default_factory=list)
     written: str = ""
     """The tag as written, if it stands within a line and so may be plain text."""
 
     @property
-    def children(self) -> "list[Element]":
+    def children(self) -> list[Element]:
         return [part for part in self.parts if isinstance(part, Element)]
 
     @property

@@ -45,7 +45,7 @@ def read_worksheet(source: Source, is_header: Callable[[list[str]], bool]) -> Wo
     try:
         _check_kind_and_size(source)
         worksheets = _worksheets(source)
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # the zip, XML and workbook readers each have errors of their own
         cause = f"the workbook is damaged or cut short ({error})"

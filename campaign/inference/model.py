@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, Mask, offsets_of
-from campaign.core.lazy import lazy
 from campaign.core.matches import Matches
 from campaign.core.pairs import Pairs
 from campaign.core.qrels import UNJUDGED, UNPOOLED, Qrels
@@ -31,15 +31,15 @@ class RelevanceModel:
     pool: Mask
     """The candidates. They must come from the runs: a table may list the hidden truth's pairs."""
 
-    @lazy
+    @cached_property
     def members(self) -> Ints:
         return np.flatnonzero(self.pool)
 
-    @lazy
+    @cached_property
     def features(self) -> Features:
         return Features.of(self.matches, self.members, offsets_of(self.pairs.per_topic(self.pool)))
 
-    def belief(self, qrels: Qrels) -> "Belief":
+    def belief(self, qrels: Qrels) -> Belief:
         return Belief(self, qrels)
 
 
@@ -71,7 +71,7 @@ class Belief:
             reached, grade = reached * onward, higher
         yield grade, reached
 
-    def draw(self, threshold: int | None, count: int, random: "np.random.Generator") -> Ints:
+    def draw(self, threshold: int | None, count: int, random: np.random.Generator) -> Ints:
         """(count, open pairs): grades of 0 or `threshold`; without one, of every grade in use."""
         grades = np.zeros((count, len(self.open)), np.int32)
         if not len(self.open):

@@ -77,7 +77,7 @@ class Posterior:
         shift[rows] = by_band[band]
         return replace(self, shift=shift)
 
-    def draw(self, count: int, random: "np.random.Generator") -> Mask:
+    def draw(self, count: int, random: np.random.Generator) -> Mask:
         """(count, candidates): labels, each row from its own draw of the weights."""
         curvature, labels = self.curvature, []
         shared = _normal(curvature.shared, count, random)
@@ -165,7 +165,7 @@ class _Sample:
 
     def at(self, shared: Floats, own: Floats) -> _Point:
         weights = _joined(np.tile(shared, (len(own), 1)), own)
-        logit = np.concatenate(list(map(np.matmul, self._values, weights)))
+        logit = np.concatenate(list(map(np.matmul, self._values, weights, strict=True)))
         prior = (shared**2 @ self._precision + (own**2 @ self._own_precision).sum()) / 2
         loss = prior + np.logaddexp(0, logit).sum() - self._labels @ logit
         return _Point(shared, own, logit, float(loss))
@@ -203,7 +203,7 @@ class _Sample:
             variance += ((first @ own) * first).sum(axis=1)
             return variance
 
-        by_topic = map(variance_in, self._values, curvature.coupling, curvature.own)
+        by_topic = map(variance_in, self._values, curvature.coupling, curvature.own, strict=True)
         variance, chance = np.concatenate(list(by_topic)), sigmoid(point.logit)
         leverage = np.minimum(variance * chance * (1 - chance), 0.95)
         logit: Floats = point.logit - variance * (self._labels - chance) / (1 - leverage)
@@ -220,7 +220,7 @@ def _inverse(matrices: Floats) -> Floats:
     return np.linalg.inv(matrices).astype(np.float64, copy=False)
 
 
-def _normal(covariance: Floats, count: int, random: "np.random.Generator") -> Floats:
+def _normal(covariance: Floats, count: int, random: np.random.Generator) -> Floats:
     root = np.linalg.cholesky((covariance + covariance.T) / 2)
     drawn: Floats = random.standard_normal((count, len(root))) @ root.T
     return drawn

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal
 
 import numpy as np
@@ -10,7 +11,6 @@ from pydantic import Field
 
 from campaign.core.arrays import Floats, Ints, Keys, Mask
 from campaign.core.judge import Judgments
-from campaign.core.lazy import lazy
 from campaign.core.qrels import UNJUDGED
 from campaign.core.randomness import uniform
 from campaign.core.settings import Amount, Count, Positive, Settings
@@ -150,11 +150,11 @@ class Meter:
         extra: Floats = hourly * seconds / 3600 + each * judgments
         return extra
 
-    @lazy
+    @cached_property
     def _usual(self) -> Floats:
         return self.usual()
 
-    @lazy
+    @cached_property
     def _extra_rates(self) -> Floats:
         """(2, listed + 2): by the hour and by the judgment. Then anyone unlisted, and `ANYONE`."""
         base = [self.tariff.hourly_rate or 0, self.tariff.per_judgment or 0]

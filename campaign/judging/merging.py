@@ -45,7 +45,7 @@ def _votes(item: Ints, choice: Ints | Mask) -> Floats:
     """For each judgment, how many of its pair's made the same choice."""
     keys = item * (int(choice.max(initial=0)) + 1) + choice
     _, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return counts[which].astype(np.float64)
+    return np.asarray(counts[which], np.float64)
 
 
 def _dawid_skene(item: Ints, assessor: Ints, grade: Ints) -> Floats:

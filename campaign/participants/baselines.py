@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -22,8 +22,7 @@ _PARAMETERS = {"bm25": ("k1", "b"), "dirichlet": ("mu",)}
 _FOR_ANY_MODEL = ("query", "stopwords", "stemmer", "length")
 _TRIPLE = "".join(f"[{letters}]" for letters in SMART_LETTERS)
 
-Item = TypeVar("Item")
-Axis = Annotated[OneOrMore[Item], Field(min_length=1)]
+type Axis[Item] = Annotated[OneOrMore[Item], Field(min_length=1)]
 """One value, or several to try in turn."""
 
 

@@ -117,7 +117,7 @@ def _normals(seed: int, longest_window: int) -> Singles:
     return generator("normals", seed).standard_normal(_STARTS + longest_window, np.float32)
 
 
-def _spread(random: "np.random.Generator", count: int) -> Floats:
+def _spread(random: np.random.Generator, count: int) -> Floats:
     """The normal quantiles in random order, so that totals vary little from seed to seed."""
     return random.permutation([NormalDist().inv_cdf((at + 0.5) / count) for at in range(count)])
 

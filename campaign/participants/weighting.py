@@ -90,4 +90,6 @@ def _dot(
     index: Index, query: Query, rows: Ints, of_term: Floats | Ints, of_posting: Floats
 ) -> Floats:
     products = np.repeat(of_term, index.df[query.term]) * of_posting
-    return np.asarray(np.bincount(index.doc[rows], products, index.documents), np.float64)
+    return np.asarray(
+        np.bincount(index.doc[rows], np.asarray(products, np.float64), index.documents), np.float64
+    )

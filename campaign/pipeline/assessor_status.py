@@ -119,5 +119,5 @@ def _usage(log: Worklog, meter: Meter, made: Judgments, people: int) -> Floats:
     usage = np.array([np.bincount(made.assessor, row, people) for row in meter.usage(made)], float)
     for (name, _), work in log.sunk().items():
         at = log.names[name]
-        usage[:, at] += meter.usage_of(at, work.judgments, work.seconds, work.untimed)
+        usage[:, at] += meter.usage_of(at, *vars(work).values())
     return usage

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from campaign.config.models import Track
 from campaign.core.choices import Compat
-from campaign.core.lazy import lazy
 from campaign.core.problems import Problem, counted, listing, notice, quoted
 from campaign.core.runs import Run, RunSet
 from campaign.core.strings import Strings
@@ -27,7 +27,7 @@ class TrackBaselines:
     notices: list[Problem]
     """Added to as the work goes."""
 
-    @lazy
+    @cached_property
     def baselines(self) -> list[Baseline]:
         return baseline_runs(self.track.runs.baselines)
 

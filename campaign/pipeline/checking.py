@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from campaign.config.loading import Config
 from campaign.config.sweep import sweep_cells
@@ -13,8 +12,6 @@ from campaign.core.workers import Workers
 from campaign.formats.intake import Intake, Submissions
 from campaign.formats.submissions import read_submissions
 from campaign.pipeline.inputs import TrackReader
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ def check_config(config: Config, workers: Workers) -> Checked:
 def _check_track(reader: TrackReader, workers: Workers) -> Checked:
     """The runs are checked even if the topics or the qrels are faulty or absent."""
 
-    def attempt(step: Callable[[], Value]) -> Value | None:
+    def attempt[Value](step: Callable[[], Value]) -> Value | None:
         try:
             return step()
         except InputError as error:

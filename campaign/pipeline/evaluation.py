@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -29,8 +28,6 @@ from campaign.scoring.labels import Labels, without_model
 from campaign.scoring.prels import left_out_topics
 from campaign.scoring.registry import Measure
 from campaign.scoring.scorer import BLOCK_SIZE, Block, Conventions, overall
-
-Kept = TypeVar("Kept")
 
 
 @dataclass(frozen=True)
@@ -119,7 +116,7 @@ def curves_of_files(
     return dict(zip(names, curves, strict=True)), notices + problems
 
 
-def _each_run(
+def _each_run[Kept](
     qrels: Qrels,
     files: Sequence[Path],
     options: EvalOptions,
@@ -139,7 +136,7 @@ def _each_run(
     return names, list(kept), [*submissions.problems, *doubts]
 
 
-def _each_block(
+def _each_block[Kept](
     qrels: Qrels,
     held: RunSet,
     options: EvalOptions,

@@ -148,7 +148,9 @@ class Extensions:
             _INSTALLED.append((self, _registered()))
             if len(_INSTALLED) == 1:
                 built_in = [registry.built_in for registry in _REGISTRIES]
-                _register(BUILT_IN + self.measures, list(map(or_, built_in, self.functions)))
+                _register(
+                    BUILT_IN + self.measures, list(map(or_, built_in, self.functions, strict=True))
+                )
         try:
             yield
         finally:

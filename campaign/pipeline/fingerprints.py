@@ -34,7 +34,7 @@ def _parts(function: object, seen: set[object]) -> Iterator[str]:
 def _function_parts(function: FunctionType, seen: set[object]) -> Iterator[str]:
     try:
         yield inspect.getsource(function)
-    except (OSError, TypeError):  # typed at a prompt, or made by `exec`
+    except OSError, TypeError:  # typed at a prompt, or made by `exec`
         yield _constant(function.__code__)
     yield from map(_constant, (function.__defaults__, function.__kwdefaults__))
     used = [function.__globals__.get(name) for name in _names(function.__code__)]

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -11,7 +12,6 @@ from campaign.config.document import Location
 from campaign.config.loading import Config
 from campaign.config.models import Track
 from campaign.core.choices import Compat
-from campaign.core.lazy import lazy
 from campaign.core.problems import (
     InputError,
     Problem,
@@ -217,7 +217,7 @@ class TrackReader:
         owner = topic_owners(self.track, self.ledger.worklog.topics, self.refusal)
         return self.ledger.qrels(self.track, owner if listed else None)
 
-    @lazy
+    @cached_property
     def corpus_files(self) -> list[Path]:
         if not (files := self._matching(self.track.corpus, "corpus")):
             raise self.refusal("no document file is named", "Give `corpus: FILES`.", "corpus")

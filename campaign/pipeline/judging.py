@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from campaign.config.models import Track
 from campaign.config.pool import StrategySettings
 from campaign.core.arrays import Floats, Mask
-from campaign.core.lazy import lazy
 from campaign.core.pairs import Pairs
 from campaign.core.pool import Pool
 from campaign.core.qrels import UNJUDGED, UNPOOLED, Qrels
@@ -84,7 +84,7 @@ class TrackJudging:
         unknown = [UNPOOLED] if self.recorded else [UNPOOLED, UNJUDGED]
         return np.isin(self.labels.grade, unknown, invert=True)
 
-    @lazy
+    @cached_property
     def trace(self) -> Trace:
         if not self.recorded:
             return self.judge_as_set(self.choice.contributors)
@@ -142,7 +142,7 @@ class TrackJudging:
         seed, threshold = (self.seed, trial), self.desk.threshold
         return replace(candidates, threshold=threshold, seed=seed, budgeted=bool(budget))
 
-    @lazy
+    @cached_property
     def _offered(self) -> Candidates:
         return self._for_trial(self.candidates(self.choice.contributors), 1, self.track.pool.budget)
 
@@ -167,7 +167,7 @@ class TrackJudging:
             panel = Panel([Assessor("recorded")], np.zeros(len(self.labels.topics), np.int64))
         return SimulatedJudge(self._ground, panel, self.desk.meter, self.seed, trial)
 
-    @lazy
+    @cached_property
     def _ground(self) -> Ground:
         table, labels, runs = self.desk.table, self.labels, self.scorer.runs
         best_rank = np.full(len(table), runs.longest + 1)

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from campaign.core.arrays import Mask
-from campaign.core.lazy import lazy
 from campaign.core.matches import Matches
 from campaign.core.pool import Pool
 from campaign.core.qrels import Qrels
@@ -69,11 +69,11 @@ class Survey:
         threshold = track.relevance.threshold
         return cls(runs, depths, pricing, pool.on(table), labels.on(table), threshold, workers)
 
-    @lazy
+    @cached_property
     def deepest(self) -> Mask:
         return self.pool.to_depth(self.depths[-1])
 
-    @lazy
+    @cached_property
     def unlabelled(self) -> Mask:
         return unlabelled(self.labels)
 
@@ -84,18 +84,18 @@ class Survey:
         in_doubt = (self.deepest & self.unlabelled).any()
         return bool(relevant.any() and not (relevant.all() and in_doubt))
 
-    @lazy
+    @cached_property
     def belief(self) -> Belief:
         return pilot_belief(self.pool, self.matches, self.depths[-1], self.labels)
 
-    @lazy
+    @cached_property
     def ladder(self) -> Ladder:
         gradable = self.labels.judged | self.unlabelled
         return Ladder(
             self.pool, self.runs.entrants, self.matches, self.depths, gradable, self.workers
         )
 
-    @lazy
+    @cached_property
     def matches(self) -> list[Matches]:
         pairs = self.pool.pairs
         return self.workers.map("Matching runs", lambda run: Matches.of(run, pairs), self.runs.runs)

@@ -76,7 +76,7 @@ def _plan_track(
         exact = not survey.unlabelled[survey.pool.to_depth(depth)].any()
         return DepthRow(depth, cost, left, forecast, exact)
 
-    rows = list(map(row, survey.depths, evidence.forecasts))
+    rows = list(map(row, survey.depths, evidence.forecasts, strict=True))
     affordable = prices.affordable(budget) if budget else None
     aim = survey.depths[-1] if affordable is None else min(affordable, survey.depths[-1])
     grouped = any(entrant.group for entrant in survey.runs.entrants)

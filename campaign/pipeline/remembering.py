@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from campaign.config.loading import Config
 from campaign.core.problems import Problem
@@ -15,7 +15,6 @@ from campaign.pipeline.corpus import Corpus
 from campaign.pipeline.inputs import TrackReader
 from campaign.pipeline.staffing import read_staff
 
-Value = TypeVar("Value")
 Memory = dict[Hashable, tuple[Any, list[Problem], dict[Path, str]]]
 """What each read gave, with its notices and the hashes of its files."""
 
@@ -47,7 +46,7 @@ class RememberingReader(TrackReader):
         key = "runs", settings, topics, numeric_ids
         return self._once(key, lambda reader: reader.submitted(topics, numeric_ids, workers))
 
-    def _once(self, key: Hashable, read: Callable[[TrackReader], Value]) -> Value:
+    def _once[Value](self, key: Hashable, read: Callable[[TrackReader], Value]) -> Value:
         if key not in self.memory:
             reader = TrackReader(self.config, self.index, hashes=dict(self.hashes))
             self.memory[key] = read(reader), reader.notices, reader.hashes

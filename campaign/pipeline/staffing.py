@@ -24,7 +24,7 @@ class Staff:
     def meter(self, topics: int, team: int, words: Floats | None) -> Meter:
         return Meter(self.tariff, topics, team, words, self.timed, self.rates)
 
-    def as_model(self, cost: CostSettings) -> "Staff":
+    def as_model(self, cost: CostSettings) -> Staff:
         """A model takes no time, and costs only its tokens."""
         kept = {"per_million_tokens", "tokens_per_judgment", "tokens_per_word", "currency"}
         prices = cost.model_dump(include={*kept, "words_per_document"})

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, grouped, segment_index, stable_order
-from campaign.core.lazy import lazy
 from campaign.core.matches import Matches
 from campaign.core.pairs import Pairs
 from campaign.core.pool import NEVER
@@ -63,21 +63,21 @@ class Candidates:
         """For each candidate, the sum of a value over its entries; without one, their number."""
         return np.bincount(self.candidate, values, len(self)).astype(np.float64)
 
-    @lazy
+    @cached_property
     def best_rank(self) -> Ints:
         best = np.full(len(self), NEVER)
         np.minimum.at(best, self.candidate, self.rank)
         return best
 
-    @lazy
+    @cached_property
     def per_topic(self) -> Ints:
         return np.diff(self.pairs.offsets)
 
-    @lazy
+    @cached_property
     def lot(self) -> Floats:
         """A seeded draw for each candidate, which breaks ties."""
         return uniform(self.pairs.text_keys, "lot", *self.seed)
 
-    @lazy
+    @cached_property
     def by_lot(self) -> Ints:
         return stable_order(self.lot)

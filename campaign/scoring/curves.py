@@ -25,7 +25,7 @@ class Curves:
     hits: Hits
 
     @classmethod
-    def of(cls, matches: Matches, labels: Labels, conventions: Conventions) -> "Curves":
+    def of(cls, matches: Matches, labels: Labels, conventions: Conventions) -> Curves:
         lanes = Lanes([labels], lanes_for(int(matches.length.max())))
         tally_for = partial(Block(matches).tally, lanes, None)
         threshold, condensed = conventions.threshold, conventions.condensed

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ from numpy.typing import NDArray
 
 from campaign.core.arrays import Floats, Ints, position_in_segment, reduce_segments, sums_above
 from campaign.core.choices import Compat
-from campaign.core.lazy import lazy
 from campaign.core.matches import Matches
 from campaign.scoring.counting import Selector, Tally
 from campaign.scoring.labels import Labels
@@ -32,13 +32,13 @@ class Hits:
     """Unjudged documents are deleted, and the gaps closed, before the cutoff applies."""
     compat: Compat | None = None
 
-    def at_least(self, grade: int) -> "Hits":
+    def at_least(self, grade: int) -> Hits:
         """The same rankings with another threshold."""
         return self if grade == self.threshold else replace(self, threshold=grade)
 
     # Each hit
 
-    @lazy
+    @cached_property
     def pair(self) -> Ints:
         return self._tally.pair.take(self._rows)
 
@@ -46,17 +46,17 @@ class Hits:
     def grade(self) -> Ints:
         return self.labels.qrels.grade.take(self.pair)
 
-    @lazy
+    @cached_property
     def rank(self) -> Floats:
         if self.condensed:
             return self.judged_above + 1
         return self._tally.rank.take(self._rows).astype(np.float64)
 
-    @lazy
+    @cached_property
     def relevant_above(self) -> Floats:
         return position_in_segment(self.offsets).astype(np.float64)
 
-    @lazy
+    @cached_property
     def judged_above(self) -> Floats:
         return self._all_judged_above[self._rows].astype(np.float64)
 
@@ -70,7 +70,7 @@ class Hits:
             return self.judged_above
         return self.count_above("pooled", lambda view: view.qrels.pooled)
 
-    @lazy
+    @cached_property
     def precision(self) -> Floats:
         return (self.relevant_above + 1) / self.rank
 
@@ -88,11 +88,11 @@ class Hits:
 
     # Each ranking: (runs, topics)
 
-    @lazy
+    @cached_property
     def offsets(self) -> Ints:
         return np.searchsorted(self._rows, self._tally.offsets)
 
-    @lazy
+    @cached_property
     def count(self) -> Ints:
         return np.diff(self.offsets).reshape(self.matches.length.shape)
 
@@ -104,7 +104,7 @@ class Hits:
     def max(self, values: Floats) -> Floats:
         return reduce_segments(np.maximum, values, self.offsets).reshape(self.count.shape)
 
-    @lazy
+    @cached_property
     def retrieved(self) -> Ints:
         length = self.matches.length
         if self.condensed and not self.labels.qrels.complete:
@@ -129,11 +129,11 @@ class Hits:
     def nonrelevant(self) -> Floats:
         return self.labels.below(self.threshold)
 
-    @lazy
+    @cached_property
     def _tally(self) -> Tally:
         return self.tally_for(self.threshold)
 
-    @lazy
+    @cached_property
     def _rows(self) -> Ints:
         """Which of the tally's matches are hits under this view."""
         hit = self.labels.reaching(self.threshold).take(self._tally.pair)
@@ -148,6 +148,6 @@ class Hits:
             return self._tally.rank - 1
         return self._tally.above("judged", lambda view: view.qrels.judged, self.lane)
 
-    @lazy
+    @cached_property
     def _ranking(self) -> Ints:
         return np.repeat(np.arange(self.count.size), self.count.ravel())

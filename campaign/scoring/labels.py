@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, Mask, offsets_of, position_in_segment, ratio
-from campaign.core.lazy import lazy
 from campaign.core.problems import InputError, refusal
 from campaign.core.qrels import Qrels
 
 if TYPE_CHECKING:
     from campaign.inference.model import Belief, RelevanceModel
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -45,12 +43,12 @@ def without_model(name: str) -> InputError:
 class Labels:
     """Totals by topic, each worked out once. Arrays are (topics,) unless they say otherwise."""
 
-    def __init__(self, qrels: Qrels, model: "RelevanceModel | None" = None) -> None:
+    def __init__(self, qrels: Qrels, model: RelevanceModel | None = None) -> None:
         self.qrels, self._model = qrels, model
         self.topic_count = len(qrels.topics)
         self._known: dict[Hashable, Any] = {}
 
-    def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+    def once[Value](self, key: Hashable, compute: Callable[[], Value]) -> Value:
         if key not in self._known:
             self._known[key] = compute()
         value: Value = self._known[key]
@@ -104,31 +102,31 @@ class Labels:
 
         return self.once(("ideal dcg", gains, cutoff, inferred), compute)
 
-    @lazy
-    def belief(self) -> "Belief":
+    @cached_property
+    def belief(self) -> Belief:
         """The relevance model, fitted to this view's judgments alone."""
         if self._model is None:
             raise without_model("an expected measure")
         return self._model.belief(self.qrels)
 
-    @lazy
+    @cached_property
     def stratum(self) -> Ints:
         """(pairs,): qrels without strata are one stratum."""
         stratum = self.qrels.stratum
         return np.zeros(len(self.qrels.grade), np.int32) if stratum is None else stratum
 
-    @lazy
+    @cached_property
     def strata(self) -> list[int]:
         return list(np.flatnonzero(np.bincount(self.stratum[self.qrels.pooled])).tolist())
 
-    @lazy
+    @cached_property
     def expansion(self) -> Floats:
         """(pairs,): the members of the pair's stratum over its judged members, in that topic."""
         cell = self.stratum.astype(np.int64) * self.topic_count + self.qrels.pairs.topic
         members, judged = np.bincount(cell, self.qrels.pooled), np.bincount(cell, self.qrels.judged)
         return ratio(members, judged).take(cell)
 
-    @lazy
+    @cached_property
     def inverse_probability(self) -> Floats:
         """(pairs,): from the file where it gives probabilities, else from the strata."""
         probability = self.qrels.probability

@@ -130,7 +130,7 @@ def _keywords(text: str, arguments: str) -> dict[str, object]:
         call = ast.parse(f"f({arguments})", mode="eval").body
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args:
             return {str(word.arg): ast.literal_eval(word.value) for word in call.keywords}
-    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
+    except SyntaxError, ValueError, TypeError, MemoryError, RecursionError:
         pass
     raise MeasureError(f"{quoted(text)} has unreadable parameters. Write them as in `P(rel=2)@10`.")
 
@@ -148,7 +148,7 @@ def _build(text: str, definition: Definition, given: Mapping[str, object]) -> Me
         convert, expected = PARAMETERS.get(key, (lambda value: value, ""))  # a user's own
         try:
             values[key] = convert(value)
-        except (ValueError, TypeError, OverflowError):
+        except ValueError, TypeError, OverflowError:
             raise MeasureError(f"In {quoted(text)}, `{key}` must be {expected}.") from None
     weights = values.get("weights")
     if isinstance(weights, tuple) and weights[3] and "documents" not in values:

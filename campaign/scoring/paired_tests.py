@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from campaign.core.arrays import Floats, Ints, Mask, slices
 from campaign.core.choices import SignificanceTest
-from campaign.core.lazy import lazy
 from campaign.core.randomness import generator
 
 # Relative differences this small come from rounding, and are ties.
@@ -37,17 +37,17 @@ class Differences:
     def topics(self) -> int:
         return int(self.scores.shape[1])
 
-    @lazy
+    @cached_property
     def tie(self) -> float:
         return tie_width(self.scores)
 
-    @lazy
+    @cached_property
     def mean(self) -> Floats:
         means = self.scores.mean(axis=1)
         gaps = means.take(self.first) - means.take(self.second)
         return np.where(np.abs(gaps) > self.tie, gaps, 0)
 
-    @lazy
+    @cached_property
     def residuals(self) -> Floats:
         """(runs, topics): the scores less the effects of run and topic."""
         centred = self.scores - self.scores.mean(axis=0)
@@ -58,7 +58,7 @@ class Differences:
         """(pairs, topics): the differences less their mean."""
         return self.residuals[self.first[pairs]] - self.residuals[self.second[pairs]]
 
-    @lazy
+    @cached_property
     def t(self) -> Floats:
         """|t|: 0 for equal means, and otherwise infinite for a constant difference."""
         products = self.residuals @ self.residuals.T

@@ -4,17 +4,15 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import wraps
-from typing import Any, Literal, TypeVar
+from functools import cached_property, wraps
+from typing import Any, Literal
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints
-from campaign.core.lazy import lazy
 from campaign.core.plugins import check_name, checked_numbers, name_taken, plain_spelling
 from campaign.core.problems import quoted
 
-Formula = TypeVar("Formula", bound=Callable[..., Floats])
 Total = Literal["mean", "sum", "geometric mean"]
 
 _GEOMETRIC_FLOOR = 1e-5
@@ -43,7 +41,7 @@ class Definition:
     plugin: Callable[..., Floats] | None = None
     """A user's own function, which `formula` calls and checks."""
 
-    @lazy
+    @cached_property
     def parameters(self) -> tuple[str, ...]:
         return tuple(inspect.signature(self.formula).parameters)[1:]
 
@@ -77,7 +75,7 @@ def seal_measures(also_reserved: Iterable[str]) -> None:
         reserve(name, name)
 
 
-def measure(
+def measure[Formula: Callable[..., Floats]](
     name: str,
     *aliases: str,
     implied: Mapping[str, Mapping[str, object]] = {},

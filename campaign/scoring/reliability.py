@@ -4,11 +4,11 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, ratio
-from campaign.core.lazy import lazy
 from campaign.core.randomness import generator
 from campaign.scoring.paired_tests import tie_width
 
@@ -40,7 +40,7 @@ class SwapRates:
         """(sizes, bins); NaN where no pair fell."""
         return np.where(self.comparisons > 0, ratio(self.swaps, self.comparisons), np.nan)
 
-    @lazy
+    @cached_property
     def fit(self) -> tuple[Floats, Floats]:
         """For each bin, A and B ≥ 0 in rate = A·exp(−B·size). A is NaN for an empty bin.
 

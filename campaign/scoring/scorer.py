@@ -94,7 +94,7 @@ class Scorer:
     """How many views cost no more to count than one."""
     topics: tuple[str, ...]
     """Those of the table that are scored."""
-    model: "RelevanceModel | None" = None
+    model: RelevanceModel | None = None
     final: Qrels | None = None
     """If these are prels, the topics that statAP leaves out of them are NaN under every view."""
 

@@ -33,7 +33,7 @@ class Inputs:
         }
 
     @classmethod
-    def of(cls, config: Config) -> "Inputs":
+    def of(cls, config: Config) -> Inputs:
         """All that the config names, in any track or cell, whether or not this command reads it."""
         tracks = list(config.campaign.tracks)
         if config.campaign.sweep:
@@ -49,7 +49,7 @@ class Inputs:
         ledgers = {track.judging.ledger for track in tracks if track.judging.ledger}
         return cls(files, [config.folder / config.expand(ledger) for ledger in ledgers])
 
-    def with_files(self, files: Iterable[Path]) -> "Inputs":
+    def with_files(self, files: Iterable[Path]) -> Inputs:
         return Inputs([*self.files, *files], self.ledgers)
 
     def among(self, paths: Iterable[Path]) -> list[Path]:

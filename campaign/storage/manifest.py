@@ -23,7 +23,7 @@ def read_manifest(path: Path) -> dict[str, Any] | None:
         manifest = json.loads(path.read_bytes()) if path.is_file() else {}
         if manifest["tool"] == TOOL and isinstance(manifest["outputs"], dict):
             return dict(manifest)
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+    except OSError, ValueError, KeyError, TypeError, RecursionError:
         pass
     return None
 
@@ -50,5 +50,5 @@ def file_sha256(path: Path) -> str | None:
             return None
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None

@@ -211,6 +211,6 @@ def _manifest(folder: Path) -> dict[str, Any]:
         ):
             _plugins(manifest)  # raises if they are not whole
             return manifest
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         pass
     raise source.refusal("manifest", "this is not a whole manifest of a campaign", remedy)

@@ -54,5 +54,5 @@ class FolderShelf:
 def _read_cell(path: Path) -> CellResult | None:
     try:
         return CellResult(**json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return None

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 
 from campaign.core.arrays import Ints
-from campaign.core.lazy import lazy
 from campaign.core.matches import Matches
 from campaign.core.problems import refusal
 from campaign.core.randomness import key_of
@@ -60,11 +59,11 @@ class Contributions:
             return self.judge_again(sorted(runs), trial)
         return self.final.within(self.times_brought(runs) > 0)
 
-    @lazy
+    @cached_property
     def by_all(self) -> Ints:
         return self.times_brought(self.contributors)
 
-    @lazy
+    @cached_property
     def _brought(self) -> dict[int, Ints]:
         return {
             at: self.matches[at].pair[self.matches[at].rank <= self.depth]

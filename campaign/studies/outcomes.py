@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from campaign.core.arrays import Floats, Mask, ratio, slices
-from campaign.core.lazy import lazy
 from campaign.judging.assessed import Assessed
 from campaign.judging.cost import Cost, Meter
 from campaign.scoring.correlation import runs_above, tau_ap
@@ -70,12 +70,12 @@ class LevelScorer:
             float(ratio(np.count_nonzero(relevant & self._wanted), np.count_nonzero(self._wanted))),
             np.array_equal(view.qrels.grade.clip(-1), references.qrels.grade.clip(-1)),
             scores,
-            list(map(tau_ap, references.final, runs_above(scores))),
+            list(map(tau_ap, references.final, runs_above(scores), strict=True)),
             np.array(resampled, np.min_scalar_type(scores.shape[1])),
             np.array(own_change),
             self.survival.at(level, self.measures, by_topic) if self.survival else [],
         )
 
-    @lazy
+    @cached_property
     def _wanted(self) -> Mask:
         return self.references.fullest.grade >= self.scorer.conventions.threshold

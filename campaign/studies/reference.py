@@ -76,6 +76,6 @@ class References:
     def with_intervals(self, measures: Sequence[Measure], scores: Floats) -> list[list[Estimate]]:
         """For each measure and run, its overall score under the final qrels."""
         return [
-            list(map(Estimate.of, row, measure.resampled(values, self.draws).T))
+            list(map(Estimate.of, row, measure.resampled(values, self.draws).T, strict=True))
             for measure, values, row in zip(measures, self.by_topic, scores, strict=True)
         ]

@@ -22,7 +22,7 @@ class Estimate:
         return (self.low > 1e-12) - (self.high < -1e-12)
 
     @classmethod
-    def of(cls, value: float, samples: Floats, bound: float = np.inf) -> "Estimate":
+    def of(cls, value: float, samples: Floats, bound: float = np.inf) -> Estimate:
         """The samples' spread about their median, placed around the value and within ±`bound`.
 
         Resampling adds noise to scores that already hold some, which pulls τ down. Plain

@@ -38,7 +38,7 @@ class Survival:
     ) -> None:
         """`final` is (measures, runs, topics). An estimator is held against its target."""
         self._criterion, self._seed = criterion, seed
-        self._final = list(map(self._signs, targets, final))
+        self._final = list(map(self._signs, targets, final, strict=True))
         self.power = list(map(discriminative_power, self._final))
 
     def at(

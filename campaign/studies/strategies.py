@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 
-from campaign.core.lazy import lazy
 from campaign.judging.assessed import Assessed
 from campaign.judging.loop import Trace
 from campaign.studies.levels import Level
@@ -17,7 +16,7 @@ class _Trial:
 
     judge: Callable[[], Trace]
 
-    @lazy
+    @cached_property
     def _trace(self) -> Trace:
         return self.judge()
 

@@ -123,7 +123,7 @@ class NdcgBootstrap:
         self._in_topic = self._counts(qrels.pairs.topic[qrels.judged], qrels.grade[qrels.judged])
         self._ideal = Labels(qrels).ideal_dcg(gains, cutoff)
 
-    def draw(self, matches: Matches, samples: int, random: "np.random.Generator") -> Floats:
+    def draw(self, matches: Matches, samples: int, random: np.random.Generator) -> Floats:
         """(topics, samples) of nDCG."""
         top = matches.where((matches.rank <= self._cutoff) & self._qrels.judged[matches.pair])
         topic, grade = segment_index(top.offsets), self._qrels.grade[top.pair]
