@@ -29,6 +29,14 @@ ADAPTIVE = [
     "hedge",
     "active",
 ]
+# Its command cannot parse measures' names on today's Python, so this makes the same calls.
+IR_MEASURES = """
+import sys
+from ir_measures import AP, Bpref, P, calc_aggregate, nDCG, read_trec_qrels, read_trec_run
+
+qrels, run = read_trec_qrels(sys.argv[1]), read_trec_run(sys.argv[2])
+print(calc_aggregate([AP, Bpref, P @ 10, nDCG @ 10], qrels, run))
+"""
 TRECTOOLS = """
 import sys
 from trectools import TrecPoolMaker
@@ -68,10 +76,7 @@ def study(workload: Workload) -> None:
 
 def one_run(workload: Workload) -> None:
     files = workload.qrels, workload.runs[0]
-    peer = timed(
-        [Path(sys.executable).with_name("ir_measures"), *files, "AP", "Bpref", "P@10", "nDCG@10"],
-        11,
-    )
+    peer = timed([sys.executable, "-c", IR_MEASURES, *files], 11)
     row(
         f"{workload.name}: score one run",
         "ir_measures",

@@ -60,7 +60,8 @@ def test_ir_measures_names(scored, seed):
     names = IR_MEASURES.split()
     ours = scored(qrels, runs, names)
     for name in names:
-        for found in ir_measures.iter_calc([peer_measure(name)], qrels, runs["r0"]):
+        # Its names are Python expressions, and its own parser does not run on today's Python.
+        for found in ir_measures.iter_calc([eval(name, vars(ir_measures))], qrels, runs["r0"]):
             assert ours["r0", found.query_id, name] == pytest.approx(found.value), name
 
 

@@ -18,6 +18,7 @@ from campaign.pipeline.office import Office
 from campaign.pipeline.status import grades_of
 from campaign.report.blocks import printable
 from campaign.report.highlight import highlighted
+from campaign.report.readable import readable
 
 _COMMANDS = ("undo", "skip", "note", "history", "guidelines", "quit")
 _HISTORY = 20
@@ -208,7 +209,7 @@ class Sitting:
         for part in filter(None, (topic.description, topic.narrative)):
             page.append(f"{printable(part)}\n", "not bold")
         page.append(f"\nDocument {printable(key[1])}\n", "cyan")
-        lines = self._texts.get(key[1], "(Its text is not at hand.)").splitlines()
+        lines = readable(self._texts.get(key[1], "(Its text is not at hand.)")).splitlines()
         for at, stretch in enumerate(highlighted("\n".join(map(printable, lines)), topic)):
             page.append(stretch, "black on yellow" if at % 2 else "not bold")
         if track.dispatcher.adjudicates(self._name):
