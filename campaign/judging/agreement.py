@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import nan
+from math import inf, nan
 
 import numpy as np
 
@@ -36,13 +36,18 @@ class Agreement:
         return float(np.average(values, weights=weights)) if known else nan
 
 
-def agreement(item: Ints, assessor: Ints, grade: Ints, threshold: int) -> Agreement:
-    """One element a judgment, and at most one for an item and assessor."""
+def agreement(
+    item: Ints, assessor: Ints, grade: Ints, threshold: int, most_paired: float = inf
+) -> Agreement:
+    """One element a judgment, and at most one for an item and assessor.
+
+    Only the first `most_paired` assessors of an item enter `pairs` with it. All enter `alpha`.
+    """
     given = grade >= 0
     given &= np.bincount(item, given)[item] > 1
     row = np.unique(item[given], return_inverse=True)[1]
-    pairs = []
-    for first, second, a, b in _shared_grades(row, assessor[given], grade[given].astype(np.int64)):
+    pairs, grades = [], grade[given].astype(np.int64)
+    for first, second, a, b in _shared_grades(row, assessor[given], grades, most_paired):
         yes_a, yes_b = a >= threshold, b >= threshold
         either = np.count_nonzero(yes_a | yes_b)
         overlap = float(np.count_nonzero(yes_a & yes_b) / either) if either else nan
@@ -68,13 +73,14 @@ def confusion_matrix(truth: Ints, given: Ints) -> Floats:
 
 
 def _shared_grades(
-    item: Ints, assessor: Ints, grade: Ints
+    item: Ints, assessor: Ints, grade: Ints, most: float
 ) -> Iterator[tuple[int, int, Ints, Ints]]:
     """Two assessors, and their grades of the items that both judged.
 
     Only those who share an item are looked at. In a crowd, most pairs of assessors share none.
     """
     order = np.lexsort((assessor, item))
+    order = order[np.arange(len(order)) - np.searchsorted(item[order], item[order]) < most]
     item, assessor, grade = item[order], assessor[order], grade[order]
     later = np.searchsorted(item, item, "right") - np.arange(len(item)) - 1
     for first, rows in positions_by_value(assessor):

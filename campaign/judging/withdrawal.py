@@ -40,8 +40,9 @@ def batches(log: Worklog, kind: Literal["import", "withdrawal"]) -> list[Batch]:
         batch.time = max(batch.time, record.time)
         batch.model_labelled |= record.origin == "model"
         batch.in_force = number not in cancelled if kind == "import" else number in in_force
-        if record.assessor not in batch.assessors:
-            batch.assessors.append(record.assessor)
+        batch.assessors.append(record.assessor)
+    for batch in found.values():
+        batch.assessors = list(dict.fromkeys(batch.assessors))
     return list(found.values())
 
 

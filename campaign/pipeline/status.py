@@ -12,7 +12,7 @@ from campaign.core.arrays import Floats, reduce_segments
 from campaign.formats.ledger import read_holds
 from campaign.judging.agreement import Agreement, agreement
 from campaign.judging.assessed import Assessed
-from campaign.judging.cost import SECONDS, USAGE_ROWS, Cost, Meter, Unit
+from campaign.judging.cost import EXTRA_PAY, JUDGMENTS, SECONDS, USAGE_ROWS, Cost, Meter, Unit
 from campaign.judging.loop import Desk
 from campaign.judging.withdrawal import Batch, batches
 from campaign.pipeline.assessor_status import (
@@ -25,6 +25,9 @@ from campaign.pipeline.ledger_labels import LedgerLabels, team_size
 from campaign.pipeline.live import LiveTrack
 from campaign.pipeline.progress import LedgerProgress
 from campaign.pipeline.work_left import WorkLeft, finish_date, work_left
+
+# A test that a whole crowd takes would otherwise give a κ for every two of its members.
+_MOST_PAIRED = 30
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,7 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
     # `cost.team` may say that fewer people work at a time than the ledger knows of.
     longest = max(left.longest, progress.to_do / (meter.tariff.team or left.team))
     finish = finish_date(longest * pace[SECONDS] / 3600, meter.tariff, today)
-    remaining = meter.price(pace * progress.to_do, overhead=0)
+    remaining = meter.price(_usage_to_come(track, meter, left, progress), overhead=0)
     if progress.to_do:
         remaining = replace(remaining, calendar_days=(finish - today).days + 1)
     return Status(
@@ -106,7 +109,9 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
         seconds_per_judgment=float(pace[SECONDS]),
         remaining=remaining,
         finish=finish.isoformat() if progress.to_do else None,
-        agreement=agreement(opinions.pair, opinions.assessor, opinions.grade, desk.threshold),
+        agreement=agreement(
+            opinions.pair, opinions.assessor, opinions.grade, desk.threshold, _MOST_PAIRED
+        ),
         topics=list(_topics(track, desk, assessed)),
         assessors=list(assessor_statuses(track, labels, desk, made, left, on_sheets)),
         disputes=[
@@ -115,7 +120,7 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
         ],
         state=progress.state,
         overhead=meter.price(np.zeros(USAGE_ROWS)),
-        busiest=_busiest(left),
+        busiest=_busiest(left) if longest == left.longest else None,
         models=list(model_statuses(track)),
         imports=batches(log, "import"),
         withdrawals=batches(log, "withdrawal"),
@@ -136,6 +141,20 @@ def _desk(track: LiveTrack, labels: LedgerLabels) -> Desk:
         words = None if words is None else np.append(words, words.mean())[desk.table.locate(table)]
     team = team_size(track.reader.track, track.worklog)
     return replace(desk, table=table, meter=replace(desk.meter, assessors=team, words=words))
+
+
+def _usage_to_come(
+    track: LiveTrack, meter: Meter, left: WorkLeft, progress: LedgerProgress
+) -> Floats:
+    """(rows,): with each person's share at their own rates."""
+    pace = track.dispatcher.pace
+    usage = pace * progress.to_do
+    # Where the budget sets `to_do`, it does so at the mean rate, and the price must match that.
+    if any(meter.rates) and not progress.beyond_budget:
+        people = np.array([track.worklog.names[name] for name in left.by_name])
+        shares = np.outer(pace, list(left.by_name.values()))
+        usage[EXTRA_PAY] = meter.extra_pay(people, shares[JUDGMENTS], shares[SECONDS]).sum()
+    return usage
 
 
 def _spend(track: LiveTrack, meter: Meter, usage: Floats) -> Iterator[Spend]:

@@ -11,12 +11,12 @@ from campaign.report.blocks import Block, Bullets, Heading, Paragraph, Table, de
 from campaign.report.progress import progress_sentences
 
 _SHOWN_DISPUTES = 20
+_TITLE_LENGTH = 26
 
 
 def status_report(status: Status) -> Iterator[Block]:
     yield Heading(f"Track {status.track}", 2)
-    sentences = progress_sentences(status.progress), _cost(status), forecast(status), agreed(status)
-    yield Bullets([sentence for part in sentences for sentence in part])
+    yield Bullets([*summary(status), *agreed(status)])
     flagged = [(each, flag) for each in status.assessors for flag in each.flags]
     if flagged:
         yield Heading("Worth a look", 3)
@@ -38,6 +38,10 @@ def status_report(status: Status) -> Iterator[Block]:
         yield Paragraph(f"And {more:,} more. The organiser's page and `--format json` list all.")
 
 
+def summary(status: Status) -> list[str]:
+    return [*progress_sentences(status.progress), *_cost(status), *_forecast(status)]
+
+
 def agreed(status: Status) -> Iterator[str]:
     if shared := status.agreement.shared:
         yield (
@@ -47,14 +51,15 @@ def agreed(status: Status) -> Iterator[str]:
         )
 
 
-def forecast(status: Status) -> Iterator[str]:
+def _forecast(status: Status) -> Iterator[str]:
     if not status.finish:
         return
     left = status.remaining
     price = "" if left.money is None else f", which will cost {money(status, left.money)}"
+    end = "the budget runs out" if status.progress.beyond_budget else "the team finishes"
     yield (
         f"At {status.seconds_per_judgment:,.1f} s a judgment, {left.hours:,.2f} hours remain"
-        f"{price}. Working full days from today, the team finishes on "
+        f"{price}. With full working days from today, {end} on "
         f"{weekday(status.finish)} {status.finish}."
     )
     for each in status.assessors:
@@ -63,9 +68,11 @@ def forecast(status: Status) -> Iterator[str]:
                 f"That date waits on {each.assessor}, who has {each.to_do:,} of the "
                 f"{counted(status.progress.to_do, 'judgment')} to come."
             )
+    if status.disputes:
+        yield "Rulings on disagreements come on top of these hours and this date."
 
 
-def overhead(status: Status) -> Iterator[str]:
+def _overhead(status: Status) -> Iterator[str]:
     if status.overhead.hours:
         price = f" and {money(status, status.overhead.money)}" if status.overhead.money else ""
         yield (
@@ -89,7 +96,7 @@ def against_budget(status: Status, spend: Spend) -> str:
     return f"{spend.spent:,.{places}f} of {spend.budget:,.{places}f} {spend.unit}"
 
 
-def who_said(grades: Mapping[str, float | None]) -> str:
+def _who_said(grades: Mapping[str, float | None]) -> str:
     return ", ".join(f"{who}: {'?' if grade is None else grade}" for who, grade in grades.items())
 
 
@@ -102,7 +109,7 @@ def _cost(status: Status) -> Iterator[str]:
     cost = status.cost
     paid = "" if cost.money is None else f", at a cost of {money(status, cost.money)}"
     yield f"So far: {counted(cost.judgments, 'judgment')} in {cost.hours:,.2f} hours{paid}."
-    yield from overhead(status)
+    yield from _overhead(status)
     if labels := sum(each.labels for each in status.models):
         yield f"Model-labelled: {counted(labels, 'label')}, outside the qrels, queue and budget."
     for spend in status.spend:
@@ -113,13 +120,18 @@ def _topic_table(status: Status) -> Table:
     rows = [
         [
             each.topic,
-            each.title,
+            _shortened(each.title),
             *(f"{n:,}" for n in (each.pool, each.judgments, each.to_do, each.relevant)),
             decimal(each.hours, 2),
         ]
         for each in status.topics
     ]
     return Table(["Topic", "Title", "Pool", "Judgments", "To do", "Relevant", "Hours"], rows, 2)
+
+
+def _shortened(title: str) -> str:
+    """So that a topic's figures fit on one line of a terminal."""
+    return title if len(title) <= _TITLE_LENGTH else f"{title[: _TITLE_LENGTH - 1]}…"
 
 
 def _import_table(status: Status) -> Table:
@@ -153,5 +165,5 @@ def _withdrawal_table(status: Status) -> Table:
 
 def _dispute_table(status: Status) -> Table:
     shown = status.disputes[:_SHOWN_DISPUTES]
-    rows = [[each.topic, each.docid, who_said(each.grades)] for each in shown]
+    rows = [[each.topic, each.docid, _who_said(each.grades)] for each in shown]
     return Table(["Topic", "Document", "Grades"], rows, 3)

@@ -64,10 +64,15 @@ def judging_app(office: Office, texts: Mapping[str, str], links: Links, site: Si
             return JSONResponse({"detail": error.detail}, 404)
         return JSONResponse({"detail": "this link no longer works.", "dead": True}, 404)
 
+    def malformed(request: Request, error: Exception) -> Response:
+        if request.method == "GET":
+            return message("This address does not work", "Go back, or open your link again.", 422)
+        return JSONResponse({"detail": "the request is malformed."}, 422)
+
     app.add_exception_handler(404, not_found)
     app.add_exception_handler(DeadLinkError, not_found)
     app.add_exception_handler(InputError, _refused)
-    app.add_exception_handler(RequestValidationError, _malformed)
+    app.add_exception_handler(RequestValidationError, malformed)
     return Guard(app, site)
 
 
@@ -78,7 +83,3 @@ def _refused(request: Request, error: Exception) -> Response:
         return JSONResponse({"detail": f"{problem.cause}."}, 422)
     print(f"error: {printable(str(problem))}", file=sys.stderr)
     return JSONResponse({"detail": f"{problem.cause}. Tell the organiser."}, 503)
-
-
-def _malformed(request: Request, error: Exception) -> Response:
-    return JSONResponse({"detail": "the request is malformed."}, 422)

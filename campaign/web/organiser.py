@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment
 
 from campaign.core.records import ORGANISER
+from campaign.judging.withdrawal import batches
 from campaign.judging.worklog import Key
 from campaign.pipeline.office import Office
 from campaign.pipeline.review import Review, Search
@@ -18,13 +19,12 @@ from campaign.pipeline.status import Status, status_of
 from campaign.report import assessors, blocks
 from campaign.report import status as words
 from campaign.report.highlight import highlighted
-from campaign.report.progress import progress_sentences
 from campaign.report.readable import readable
 from campaign.web.links import DeadLinkError, Links
 from campaign.web.organiser_actions import add_actions
+from campaign.web.views import first_line
 
 _PAGE_SIZE = 50
-_LINE_LENGTH = 160
 _Search = Annotated[Search, Depends()]
 
 
@@ -61,7 +61,6 @@ class _Pages:
         return self._render(
             "overview",
             status=status,
-            sentences=list(progress_sentences(status.progress)),
             not_started=[name for name in self._links.names if name not in known],
         )
 
@@ -88,7 +87,7 @@ class _Pages:
             keys = review.found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
             rows = [self._row(review, key, search) for key in keys]
         for row, (_, docid) in zip(rows, keys, strict=True):
-            row["line"] = " ".join(readable(self._texts.get(docid, ""))[:_LINE_LENGTH].split())
+            row["line"] = first_line(self._texts.get(docid, ""))
         return self._render(
             "pairs",
             search=search,
@@ -126,7 +125,10 @@ class _Pages:
         )
 
     def corrections(self) -> Response:
-        return self._render("corrections", status=self._status())
+        with self._office.current() as track:
+            imports = batches(track.worklog, "import")
+            withdrawals = batches(track.worklog, "withdrawal")
+        return self._render("corrections", imports=imports, withdrawals=withdrawals)
 
     def _status(self) -> Status:
         with self._office.current() as track:

@@ -71,7 +71,12 @@ class Views:
         }
 
     def _first_line(self, docid: str) -> str:
-        return " ".join(readable(self._texts.get(docid, ""))[:_LINE_LENGTH].split())
+        return first_line(self._texts.get(docid, ""))
+
+
+def first_line(text: str) -> str:
+    """Enough of a document to know it again in a list."""
+    return " ".join(readable(text)[:_LINE_LENGTH].split())
 
 
 def _answer(answer: Answer) -> View:
