@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -156,7 +157,9 @@ class Worklog:
 
     def logged(self, keys: Collection[Key]) -> Logged:
         """A judgment's `pair` is its key's position in `keys`. Each key has an answer."""
-        answers = [answer for key in keys for answer in self.answers[key].values()]
+        # A tie can go to the earliest answer. One that was withdrawn and put back keeps its place.
+        first = attrgetter("first")
+        answers = [each for key in keys for each in sorted(self.answers[key].values(), key=first)]
         pair = np.repeat(np.arange(len(keys)), [len(self.answers[key]) for key in keys])
         given = (answer.record.grade for answer in answers)
         mapped = self.grade_map
