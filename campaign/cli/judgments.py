@@ -15,7 +15,7 @@ from campaign.cli.console import (
 from campaign.cli.live import AllowMissing, TrackOption, read_track
 from campaign.cli.options import ConfigArgument, Force, Format, FormatOption
 from campaign.cli.withdraw import recall, withdraw
-from campaign.core.problems import counted
+from campaign.core.problems import counted, quoted
 
 judgments = typer.Typer(
     help="Move judgments in and out of a ledger, or see how far it is.",
@@ -107,7 +107,7 @@ def export(
     """Print the ledger's records as CSV, or a sheet of the pairs still to judge."""
     from campaign.config.loading import load_config
     from campaign.core.workers import Workers
-    from campaign.formats.sheets import SHEET_COLUMNS
+    from campaign.formats.sheets import SHEET_COLUMNS, is_fragile_in_csv
     from campaign.formats.tables import format_csv
     from campaign.pipeline.sheet import sheet_rows
     from campaign.storage.inputs import Inputs
@@ -145,6 +145,10 @@ def export(
         labelled("notice", f"the sheet has {counted(len(rows), 'pair')}, {held}.")
         if not live.dispatcher.looks_ahead:
             labelled("notice", "each answer decides what follows, so a topic has one new pair.")
+        ids = (str(cell) for row in rows for cell in row[:2])
+        if suffix != ".xlsx" and (fragile := next(filter(is_fragile_in_csv, ids), None)):
+            cause = f"a spreadsheet may take an id such as {quoted(fragile)} for a number or a date"
+            labelled("notice", f"{cause}, and change it. `-o sheet.xlsx` keeps ids as they are.")
     if not target:
         sys.stdout.write(text)
 

@@ -28,6 +28,7 @@ MAX_SECONDS = 86_400
 
 _STAMP = re.compile(r"[\d-]{10}T[\d:]{8}\.\d{3}\+00:00")
 """A time as the ledger writes it."""
+_NUMBER_OR_DATE = re.compile(r"(?i)\d{16,}|\d*\.\d*0|[\d.]+e[+-]?\d+|\d{1,4}([/:-]\d{1,4}){1,2}")
 _ROLES = {
     "topic": TOPIC,
     "docid": DOC,
@@ -74,6 +75,11 @@ def export_cells(number: int, record: Record) -> list[Cell]:
     cells = record._asdict() | {"record": number, "stale": int(record.stale)}
     cells["grade"] = grade if record.kind in ANSWERS else record.kind
     return [cells[name] for name in (*EXPORT_COLUMNS, *FURTHER_COLUMNS)]
+
+
+def is_fragile_in_csv(text: str) -> bool:
+    """Whether a spreadsheet that opens a CSV file may rewrite this id, as `1.10` to `1.1`."""
+    return _NUMBER_OR_DATE.fullmatch(text) is not None
 
 
 def read_import(path: Path) -> Source:

@@ -3,7 +3,7 @@
 import io
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date, time, timedelta
@@ -29,10 +29,12 @@ class Worksheet(Table):
     rows: Sequence[tuple[int, list[str]]] = ()
 
     def records(self) -> Iterator[Record]:
-        width = len(self.header)
         for number, cells in self.rows:
             if number > self.header_line and cells != self.header:
-                yield number, cells[:width], ""
+                yield number, cells, ""
+
+    def misfit(self, record: Record, layout: Mapping[str, int]) -> None:
+        """Every cell's column is certain, also in a row that is longer than the header."""
 
 
 def is_workbook(source: Source) -> bool:
@@ -121,12 +123,12 @@ def _text(value: object) -> str:
         case float():
             return f"{value:.15g}"  # the digits that a spreadsheet shows: 0.1 + 0.2 is 0.3
         case date():
-            return value.isoformat()
+            return value.isoformat().removesuffix("T00:00:00")
         case time():  # 0:01:30, with no date, is a length of time
             return _text(
                 value.hour * 3600 + value.minute * 60 + value.second + value.microsecond / 1e6
             )
         case timedelta():
             return _text(value.total_seconds())
-    # Excel writes a carriage return as `_x000D_`.
-    return unguarded(str(value).replace("_x000D_", "")).strip()
+    # A workbook has `_x000D_` for a carriage return, and may have `_x005F_` for an underscore.
+    return unguarded(str(value).replace("_x000D_", "").replace("_x005F_", "_")).strip()

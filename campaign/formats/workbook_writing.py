@@ -28,6 +28,8 @@ _LINE_POINTS = 15
 _MOST_LINES = 27  # a row is at most 409 points high
 _MOST_IN_A_PROMPT = 255
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A workbook reads `_x0041_` as the letter A, unless its first underscore is written `_x005F_`.
+_STARTS_A_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _TEXT_FORMAT = "@"
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _TO_FILL_IN = PatternFill("solid", fgColor="FFF8DC")
@@ -119,7 +121,7 @@ def _put(sheet: Worksheet, row: int, column: int, value: Cell) -> WorkbookCell:
     cell = sheet.cell(row, column)
     assert isinstance(cell, WorkbookCell)
     if value not in (None, ""):
-        cell.value = _NOT_IN_XML.sub(" ", str(value))
+        cell.value = _STARTS_A_CODE.sub("_x005F_", _NOT_IN_XML.sub(" ", str(value)))
         cell.data_type = "s"
     cell.number_format, cell.alignment = _TEXT_FORMAT, _WRAPPED
     return cell
