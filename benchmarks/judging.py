@@ -1,10 +1,11 @@
 """Judging by people: many at once, a large ledger, kills and a full disk. All data is invented.
 
-python benchmarks/judging.py [crowd] [scale] [kills] [--small-disk DIR]
+python benchmarks/judging.py [crowd] [scale] [kills] [migration] [--small-disk DIR]
 """
 
 import argparse
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,14 @@ import httpx
 ROOT = Path(__file__).parent.parent
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
-from kills import is_sound, kill_server, kill_terminal, lost_and_doubled  # noqa: E402
+from kills import (  # noqa: E402
+    is_sound,
+    kill_migration,
+    kill_server,
+    kill_terminal,
+    lost_and_doubled,
+)
+from old_ledgers import many_records, schema_on_disk, write_schema_1  # noqa: E402
 from people import COMMAND, make_campaign, named, records_of, serving  # noqa: E402
 
 from campaign.core.records import Record, timestamp  # noqa: E402
@@ -123,6 +131,57 @@ def kills(folder, each=50):
     )
 
 
+def migrate(ledger):
+    """Its seconds."""
+    start = time.perf_counter()
+    Ledger(ledger).close()
+    return time.perf_counter() - start
+
+
+def migration(folder, count=50, size=50_000):
+    config = make_campaign(folder, topics=size // 1000, docs=1000, runs=1)
+    ledger, old, large = (folder / name for name in ("judgments.db", "old.db", "large.db"))
+    write_schema_1(old, records := many_records(size))
+    seconds = migrate(shutil.copy(old, ledger))
+    draw, schemas, whole = random.Random(1), Counter(), 0
+    for _ in range(count):
+        shutil.copy(old, ledger)
+        kill_migration(config, draw.uniform(0, 1.3 * seconds))  # some come after the commit
+        read_at_once = records_of(config)
+        schemas[schema_on_disk(ledger)] += 1
+        migrate(ledger)
+        whole += read_at_once == records_of(config) == records and is_sound(ledger)
+    print(
+        f"{count} kills in the migration of {size:,} records: {schemas[1]} left schema 1 and "
+        f"{schemas[2]} schema 2; {whole} sound and whole"
+    )
+    write_schema_1(large, many_records(1_000_000))
+    before, seconds = large.stat().st_size >> 20, migrate(large)
+    print(f"1,000,000 records: {seconds:.1f} s, from {before} to {large.stat().st_size >> 20} MiB")
+
+
+def full_disk_in_migration(folder, disk):
+    with tempfile.TemporaryDirectory(dir=disk) as place:
+        ledger, ballast = Path(place, "judgments.db"), Path(place, "ballast")
+        config = make_campaign(folder, judging={"ledger": str(ledger)})
+        command = [*COMMAND, "judge", config, "--assessor", "second"]
+        write_schema_1(ledger, records := many_records(100))
+        refused = whole = 0
+        # The disk starts full, and has one more page free at each try.
+        for taken in range(shutil.disk_usage(place).free, -1, -4096):
+            ballast.write_bytes(bytes(taken))
+            done = subprocess.run(command, input="", capture_output=True, text=True, cwd=ROOT)
+            if done.returncode == 0:
+                break
+            refused += 1
+            kept = read_ledger(ledger)[0] == records and is_sound(ledger)
+            whole += kept and "If the disk is full" in done.stderr
+        print(
+            f"migration: refused {refused} times, {whole} with a remedy and the ledger whole; then "
+            f"schema {schema_on_disk(ledger)}, whole: {read_ledger(ledger)[0] == records}"
+        )
+
+
 def full_disk(folder, disk):
     """`disk` is a file system of under 200 KiB, which this fills."""
     with tempfile.TemporaryDirectory(dir=disk) as place:
@@ -147,7 +206,7 @@ def full_disk(folder, disk):
 
 
 if __name__ == "__main__":
-    parts = {"crowd": crowd, "scale": scale, "kills": kills}
+    parts = {"crowd": crowd, "scale": scale, "kills": kills, "migration": migration}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--small-disk", type=Path)
@@ -155,5 +214,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         if options.small_disk:
             full_disk(Path(scratch, "full"), options.small_disk)
+            full_disk_in_migration(Path(scratch, "old"), options.small_disk)
         for name in options.parts or ([] if options.small_disk else parts):
             parts[name](Path(scratch, name))

@@ -1,8 +1,9 @@
-"""SIGKILL at a random moment of judging. Each function gives the answers that were acknowledged."""
+"""SIGKILL at a random moment of judging, or of a migration."""
 
 import sqlite3
 import subprocess
 import threading
+import time
 import uuid
 from collections import Counter
 from contextlib import closing, suppress
@@ -15,6 +16,7 @@ MOST_ANSWERS = 1000
 
 
 def kill_terminal(config, delay):
+    """The answers that were acknowledged."""
     command = [*COMMAND, "judge", config, "--assessor", "first"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, cwd=ROOT, text=True, **pipes) as process:
@@ -48,6 +50,17 @@ def kill_server(config, delay, unanswered):
                 said = unanswered.pop()
                 saved.append((said["topic"], said["docid"], "second", said["grade"]))
     return saved
+
+
+def kill_migration(config, delay):
+    """The delay runs from the migration's first change, which makes the journal."""
+    command = [*COMMAND, "judge", config, "--assessor", "first"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    with subprocess.Popen(command, cwd=ROOT, **pipes) as process:
+        while process.poll() is None and not (config.parent / "judgments.db-journal").exists():
+            time.sleep(0.001)
+        time.sleep(delay)
+        process.kill()
 
 
 def lost_and_doubled(config, acknowledged):

@@ -168,9 +168,9 @@ def _snapshot(db: sqlite3.Connection, path: Path) -> tuple[list[Record], str]:
     last = _last_id(db) if (schema := schema_of(db)) else 0
     with path.open("rb") as file:
         sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-    if schema == 1:  # still within the transaction, as a writer would migrate the file
-        return list(from_schema_1(_between(db, 0, last, schema))), sha256
     db.execute("COMMIT")
+    if schema == 1:  # a writer may migrate the file meanwhile, which keeps these columns and ids
+        return list(from_schema_1(_between(db, 0, last, schema))), sha256
     return list(_between(db, 0, last, SCHEMA)), sha256
 
 

@@ -70,9 +70,18 @@ def bring_up_to_date(db: sqlite3.Connection) -> None:
 
 def from_schema_1(records: Iterable[Record]) -> Iterator[Record]:
     """There the latest record always stood, so none is stale. Imports get their numbers."""
-    imports: dict[str, int] = {}
+    batch, last_file = 0, None
+    tokens: set[str] = set()
     for record in records:
-        if record.origin in ("import", "model"):
-            file = (record.token or "").partition(":")[0]  # the token starts with the file's hash
-            record = record._replace(batch=imports.setdefault(file, len(imports) + 1))
-        yield record
+        if record.origin not in ("import", "model"):
+            last_file = None
+            yield record
+            continue
+        # An import's records lie together. A token is the file's hash and then a place in the file,
+        # so one that comes again means that the file was imported again, under another name.
+        token = record.token or ""
+        file = token.partition(":")[0]
+        if file != last_file or token in tokens:
+            batch, last_file, tokens = batch + 1, file, set()
+        tokens.add(token)
+        yield record._replace(batch=batch)
