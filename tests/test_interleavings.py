@@ -29,6 +29,8 @@ from campaign.pipeline.sheet import sheet_rows
 from campaign.pipeline.status import status_of
 
 SEEDS = int(os.environ.get("CAMPAIGN_SEEDS", "25"))
+# In these, an imported undo has the very time of a skip or a withdrawal, which few days have.
+RARE_SEEDS = (224, 266)
 STEPS = 40
 TOPICS = ("1", "2")
 PAIRS = [(topic, doc) for topic in TOPICS for doc in ("d00", "d01")]
@@ -297,7 +299,7 @@ def answers_of(track):
     }
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", sorted({*range(SEEDS), *RARE_SEEDS}))
 def test_any_interleaving_agrees_with_the_reference(tmp_path, monkeypatch, seed):
     day = Day(tmp_path, seed, monkeypatch)
     # Runs and restores are slow, so only some days have them after every step.

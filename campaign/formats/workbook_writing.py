@@ -33,7 +33,9 @@ _STARTS_A_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _TEXT_FORMAT = "@"
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _TO_FILL_IN = PatternFill("solid", fgColor="FFF8DC")
-_RULE_ABOVE = Border(top=Side("thin", color="999999"))
+_RULE = Side("thin", color="999999")
+_FIRST_ROW_BORDER = Border(top=_RULE, left=_RULE)
+_LATER_ROW_BORDER = Border(left=_RULE)
 _INSTRUCTIONS = (
     "Read each row's topic and text, and put a grade in the `grade` column. A note is optional.",
     "A long text goes on in the rows below, under the same docid. Grade its first row.",
@@ -73,10 +75,9 @@ def _fill_pairs(sheet: Worksheet, pairs: list[dict[str, Cell]]) -> None:
             number += 1
             for column, name in enumerate(SHEET_COLUMNS, 1):
                 cell = _put(sheet, number, column, row.get(name))
-                if part == 0:
-                    cell.border = _RULE_ABOVE
-                    if name in ("grade", "note"):
-                        cell.fill = _TO_FILL_IN
+                cell.border = _LATER_ROW_BORDER if part else _FIRST_ROW_BORDER
+                if part == 0 and name in ("grade", "note"):
+                    cell.fill = _TO_FILL_IN
                 if name == "grade":
                     cell.number_format = "General"
             lines = max(_lines(str(text or ""), _WIDTHS[name]) for name, text in row.items())

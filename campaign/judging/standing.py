@@ -61,8 +61,7 @@ def is_repeat(record: Record, account: Account, records: Sequence[Record]) -> bo
     cancelled = cancelled_records(account.numbers, records)
     earlier = [(n, records[n - 1]) for n in account.numbers if n not in cancelled]
     if record.time:
-        said = record.time, record.grade, record.kind in ANSWERS
-        return any((each.time, each.grade, each.kind in ANSWERS) == said for _, each in earlier)
+        return any(_what_and_when(each) == _what_and_when(record) for _, each in earlier)
     if account.standing and records[account.standing - 1].grade == record.grade:
         return not record.note or any(other.note == record.note for _, other in earlier)
     return any(
@@ -113,6 +112,11 @@ def cancelled_records(numbers: Sequence[int], records: Sequence[Record]) -> set[
     """Those of withdrawn imports, which count as never made."""
     withdrawals = withdrawals_in_force(numbers, records).values()
     return {each.seen for each in withdrawals if each.kind == "cancellation"}
+
+
+def _what_and_when(record: Record) -> tuple[str, float | None, str]:
+    """An opinion and a ruling are alike here, as the config decides which an imported line is."""
+    return "answer" if record.kind in ANSWERS else record.kind, record.grade, record.time
 
 
 def _undoes(record: Record) -> bool:
