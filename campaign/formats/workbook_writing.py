@@ -28,10 +28,14 @@ _LINE_POINTS = 15
 _MOST_LINES = 27  # a row is at most 409 points high
 _MOST_IN_A_PROMPT = 255
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# A workbook reads `_x0041_` as the letter A, unless its first underscore is written `_x005F_`.
+_STARTS_A_CODE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _TEXT_FORMAT = "@"
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _TO_FILL_IN = PatternFill("solid", fgColor="FFF8DC")
-_RULE_ABOVE = Border(top=Side("thin", color="999999"))
+_RULE = Side("thin", color="999999")
+_FIRST_ROW_BORDER = Border(top=_RULE, left=_RULE)
+_LATER_ROW_BORDER = Border(left=_RULE)
 _INSTRUCTIONS = (
     "Read each row's topic and text, and put a grade in the `grade` column. A note is optional.",
     "A long text goes on in the rows below, under the same docid. Grade its first row.",
@@ -71,10 +75,9 @@ def _fill_pairs(sheet: Worksheet, pairs: list[dict[str, Cell]]) -> None:
             number += 1
             for column, name in enumerate(SHEET_COLUMNS, 1):
                 cell = _put(sheet, number, column, row.get(name))
-                if part == 0:
-                    cell.border = _RULE_ABOVE
-                    if name in ("grade", "note"):
-                        cell.fill = _TO_FILL_IN
+                cell.border = _LATER_ROW_BORDER if part else _FIRST_ROW_BORDER
+                if part == 0 and name in ("grade", "note"):
+                    cell.fill = _TO_FILL_IN
                 if name == "grade":
                     cell.number_format = "General"
             lines = max(_lines(str(text or ""), _WIDTHS[name]) for name, text in row.items())
@@ -119,7 +122,7 @@ def _put(sheet: Worksheet, row: int, column: int, value: Cell) -> WorkbookCell:
     cell = sheet.cell(row, column)
     assert isinstance(cell, WorkbookCell)
     if value not in (None, ""):
-        cell.value = _NOT_IN_XML.sub(" ", str(value))
+        cell.value = _STARTS_A_CODE.sub("_x005F_", _NOT_IN_XML.sub(" ", str(value)))
         cell.data_type = "s"
     cell.number_format, cell.alignment = _TEXT_FORMAT, _WRAPPED
     return cell
