@@ -11,11 +11,11 @@ import numpy as np
 from planner_tracks import NAMES, judged_settings, judged_track
 
 from campaign.core.workers import SERIAL
+from campaign.planning.depth_scorer import Ladder
+from campaign.planning.forecast import labellings, outcomes, pilot_belief
 from campaign.scoring.names import parse_measures
 from campaign.scoring.scorer import overall
 from campaign.studies.expected import expected_scores
-from campaign.studies.forecast import labellings, outcomes, pilot_belief
-from campaign.studies.ladder import Ladder
 
 FIGURES = ("relevant", "tau", "tau_bpref", "left_out_loss")
 FIELDS = {

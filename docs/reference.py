@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import campaign
+from campaign.api.reference import measure_rows, registry_rows
 from campaign.judging.presets import PRESETS
-from campaign.report.reference import measure_rows, registry_rows
 
 
 def tables() -> dict[str, list[tuple[str, ...]]]:

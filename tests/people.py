@@ -12,8 +12,8 @@ from helpers import ROOT, ranked
 from campaign.config.loading import load_config
 from campaign.core.workers import SERIAL
 from campaign.formats.ledger import read_ledger
-from campaign.pipeline.live import LiveTrack
-from campaign.pipeline.office import Office
+from campaign.ledger.assignments import Office
+from campaign.ledger.live import LiveTrack
 
 COMMAND = [sys.executable, "-m", "campaign"]
 

@@ -14,15 +14,18 @@ _HOMES = {
     "judge": "api.steps",
     "study": "api.steps",
     "plan": "api.planning",
-    "Result": "api.whole",
-    "run": "api.whole",
-    "sweep": "api.whole",
-    "assessor_model": "pipeline.extensions",
-    "measure": "pipeline.extensions",
-    "strategy": "pipeline.extensions",
+    "Result": "api.campaigns",
+    "run": "api.campaigns",
+    "sweep": "api.campaigns",
+    "assessor_model": "runtime.plugins",
+    "measure": "runtime.plugins",
+    "strategy": "runtime.plugins",
 }
 
 if TYPE_CHECKING:
+    from campaign.api.campaigns import Result as Result
+    from campaign.api.campaigns import run as run
+    from campaign.api.campaigns import sweep as sweep
     from campaign.api.data import load_qrels as load_qrels
     from campaign.api.data import load_runs as load_runs
     from campaign.api.data import load_topics as load_topics
@@ -31,9 +34,6 @@ if TYPE_CHECKING:
     from campaign.api.scoring import pool as pool
     from campaign.api.steps import judge as judge
     from campaign.api.steps import study as study
-    from campaign.api.whole import Result as Result
-    from campaign.api.whole import run as run
-    from campaign.api.whole import sweep as sweep
     from campaign.core.problems import InputError as InputError
     from campaign.core.problems import InputNotice as InputNotice
     from campaign.judging.models import assessor_model as assessor_model

@@ -16,17 +16,17 @@ from campaign.core.runs import Reading, Run, RunSet
 from campaign.core.topics import Topic
 from campaign.core.workers import Workers
 from campaign.formats.finding import find_files
-from campaign.formats.held_runs import under_rules, usable_runs
 from campaign.formats.held_tables import held_qrels, held_runs, held_topics
-from campaign.formats.intake import Intake
 from campaign.formats.memory import is_missing
 from campaign.formats.qrels import parse_qrels
 from campaign.formats.run_table import parse_run_table
 from campaign.formats.runs import RunRules
 from campaign.formats.source import read_source
-from campaign.formats.submissions import read_submissions
 from campaign.formats.topics import parse_topics
-from campaign.report.notices import digest
+from campaign.render.notices import digest
+from campaign.submissions.held_runs import under_rules, usable_runs
+from campaign.submissions.intake import Intake
+from campaign.submissions.reading import read_submissions
 
 type AnyPath = str | PathLike[str]
 type Data = AnyPath | Mapping[Any, Any] | Iterable[Any]

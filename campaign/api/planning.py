@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from campaign.api import arguments
+from campaign.api.campaigns import framed, loaded
 from campaign.api.data import AnyPath, Data, Runs, warn
 from campaign.api.steps import in_hand
-from campaign.api.whole import framed, loaded
 from campaign.core.problems import quoted, refusal, suggestion
 from campaign.core.qrels import Qrels
 from campaign.core.tabular import DataTable
-from campaign.pipeline.plan_result import Plan, PlanOptions
-from campaign.pipeline.planning import plan_campaign
-from campaign.pipeline.spreading import hired
-from campaign.report.plan import plan_page
-from campaign.report.plan_rows import COLUMNS, plan_records
-from campaign.report.plan_sentences import recommendation
+from campaign.planning.planner import plan_campaign
+from campaign.planning.report import plan_page
+from campaign.planning.result import Plan, PlanOptions
+from campaign.planning.rows import COLUMNS, plan_records
+from campaign.planning.sentences import recommendation
+from campaign.runtime.cluster import hired
 
 
 @dataclass(frozen=True, eq=False, repr=False)

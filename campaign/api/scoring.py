@@ -19,14 +19,14 @@ from campaign.core.problems import refusal
 from campaign.core.qrels import MAX_GRADE, Qrels
 from campaign.core.scores import Scores
 from campaign.core.workers import Workers
-from campaign.formats.intake import Intake
-from campaign.pipeline.evaluation import EvalOptions, evaluate_files
-from campaign.pipeline.pool_files import pool_files
+from campaign.evaluation.scores import EvalOptions, evaluate_files
 from campaign.pooling.depth import contributors, depth_pool
 from campaign.scoring.labels import Gains
 from campaign.scoring.names import DEFAULT_MEASURES, MeasureError, parse_measures
 from campaign.scoring.parameters import gains_of
 from campaign.scoring.scorer import Conventions
+from campaign.submissions.intake import Intake
+from campaign.submissions.pool_files import pool_files
 
 
 def evaluate(

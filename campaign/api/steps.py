@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from campaign.api.arguments import measure_names
+from campaign.api.campaigns import Result, run, with_sources
 from campaign.api.data import Data, Runs, load_qrels, load_runs, load_topics, warn
-from campaign.api.whole import Result, run, with_sources
 from campaign.config.loading import Config, Given, config_in_hand
 from campaign.core.qrels import Qrels
 from campaign.core.workers import Workers
 from campaign.judging.cost import Cost
-from campaign.pipeline.inputs import TrackReader
-from campaign.pipeline.track import judge_track
+from campaign.track.inputs import TrackReader
+from campaign.track.running import judge_track
 
 Settings = Mapping[str, Any]
 

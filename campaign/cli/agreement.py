@@ -16,8 +16,8 @@ def agreement(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Measure how far qrels files agree."""
+    from campaign.evaluation.agreement import compare_qrels, fitted_confusion
     from campaign.formats.source import read_source
-    from campaign.pipeline.agreement import compare_qrels, fitted_confusion
 
     if len(files) < 2 or (matrix and len(files) > 2):
         raise typer.BadParameter("give two qrels files, or without --matrix two or more.")

@@ -59,7 +59,7 @@ def _options(
 ) -> None:
     keep_freed_memory()
     if plugin:
-        from campaign.pipeline.extensions import plugin_files_loaded
+        from campaign.runtime.plugins import plugin_files_loaded
 
         context.with_resource(plugin_files_loaded(plugin))
 

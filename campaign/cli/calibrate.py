@@ -5,7 +5,7 @@ import typer
 
 from campaign.cli.console import progress_bars, show_notices, show_rows
 from campaign.cli.options import ConfigArgument, Force, Format, FormatOption, Jobs, Scheduler
-from campaign.report.blocks import printable
+from campaign.render.blocks import printable
 
 
 def calibrate(
@@ -26,11 +26,11 @@ def calibrate(
 ) -> None:
     """Fit the generator to a real track, and write a config for its synthetic twin."""
     from campaign.config.loading import load_config
-    from campaign.pipeline.calibration import calibrate as calibrate_track
-    from campaign.pipeline.inputs import TrackReader
-    from campaign.pipeline.spreading import hired
-    from campaign.storage.calibrated import calibrated_config, calibrated_file
-    from campaign.storage.inputs import Inputs
+    from campaign.output.calibrated import calibrated_config, calibrated_file
+    from campaign.output.inputs import Inputs
+    from campaign.runtime.cluster import hired
+    from campaign.track.calibration import calibrate as calibrate_track
+    from campaign.track.inputs import TrackReader
 
     loaded, target = load_config(config), output or Path(f"{config.stem}-synthetic.yaml")
     file = calibrated_file(target, Inputs.of(loaded), force)

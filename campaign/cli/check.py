@@ -26,14 +26,14 @@ def check(
     style: shared.FormatOption = shared.Format.TABLE,
 ) -> None:
     """List everything wrong with a config or with runs."""
+    from campaign.api.checking import check_config, check_runs
     from campaign.config.loading import load_config
     from campaign.core.topics import sorted_topics
     from campaign.core.workers import Workers
-    from campaign.formats.intake import Intake
     from campaign.formats.runs import RunRules, check_id_pattern
     from campaign.formats.source import read_source
     from campaign.formats.topics import parse_topics
-    from campaign.pipeline.checking import check_config, check_runs
+    from campaign.submissions.intake import Intake
 
     try:
         pattern = id_pattern and check_id_pattern(id_pattern)

@@ -43,8 +43,8 @@ def compare(
 ) -> None:
     """Test which runs differ significantly."""
     from campaign.core.workers import Workers
-    from campaign.pipeline import comparison
-    from campaign.report.comparison import PAIR_COLUMNS, comparison_blocks, pair_rows
+    from campaign.evaluation import comparison
+    from campaign.evaluation.comparison_report import PAIR_COLUMNS, comparison_blocks, pair_rows
     from campaign.scoring.significance import Criterion
 
     criterion = Criterion(test, alpha, correction, trials)

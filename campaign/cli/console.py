@@ -10,9 +10,9 @@ import typer
 
 from campaign.cli.options import Format
 from campaign.core.problems import Problem
-from campaign.report.blocks import Block, Bullets, Table, decimal, printable
-from campaign.report.notices import digest
-from campaign.report.text_table import table_lines
+from campaign.render.blocks import Block, Bullets, Table, decimal, printable
+from campaign.render.notices import digest
+from campaign.render.text_table import table_lines
 
 Cell = str | int | float | None
 
@@ -38,7 +38,7 @@ def show_notices(notices: Iterable[Problem]) -> None:
 def show_blocks(blocks: Iterable[Block], *, unwrapped_in_pipes: bool = False) -> None:
     from rich.console import Console
 
-    from campaign.report.terminal import to_terminal
+    from campaign.render.terminal import to_terminal
 
     wide = unwrapped_in_pipes and not sys.stdout.isatty()
     console = Console(highlight=False, width=_PIPE_WIDTH if wide else None)

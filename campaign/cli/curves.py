@@ -23,7 +23,7 @@ def curves(
 ) -> None:
     """Print precision-recall curves."""
     from campaign.core.workers import Workers
-    from campaign.pipeline.evaluation import EvalOptions, curves_of_files
+    from campaign.evaluation.scores import EvalOptions, curves_of_files
     from campaign.scoring.curves import Curves
     from campaign.scoring.scorer import Conventions
 

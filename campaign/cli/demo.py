@@ -4,6 +4,6 @@ from campaign.cli.run import run
 
 def demo(out: Out = None, seed: Seed = None, jobs: Jobs = None, export: Exports = None) -> None:
     """Run a synthetic campaign that needs no files."""
-    from campaign.storage.demo import demo_config
+    from campaign.output.demo import demo_config
 
     run(demo_config(), out, seed, jobs, export)

@@ -12,7 +12,7 @@ from campaign.cli.scoring import eval_options, named_measures
 from campaign.core.choices import Compat, Invalid, Order
 
 if TYPE_CHECKING:
-    from campaign.pipeline.evaluation import Evaluation
+    from campaign.evaluation.scores import Evaluation
 
 
 class EvalFormat(StrEnum):
@@ -43,8 +43,8 @@ def evaluate(
 ) -> None:
     """Score runs against qrels."""
     from campaign.core.workers import Workers
-    from campaign.pipeline.evaluation import evaluate_files
-    from campaign.report.trec_layout import trec_lines
+    from campaign.evaluation.scores import evaluate_files
+    from campaign.evaluation.trec_layout import trec_lines
     from campaign.scoring.names import DEFAULT_MEASURES, SETS
 
     names = measure or (["official"] if style is EvalFormat.TREC else list(DEFAULT_MEASURES))

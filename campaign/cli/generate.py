@@ -5,7 +5,7 @@ import typer
 
 from campaign.cli.console import progress_bars, show_notices
 from campaign.cli.options import ConfigArgument, Jobs, Seed
-from campaign.report.blocks import printable
+from campaign.render.blocks import printable
 
 
 def generate(
@@ -17,11 +17,11 @@ def generate(
     """Write a campaign's runs, qrels and topics as plain TREC files."""
     from campaign.config.loading import load_config
     from campaign.core.workers import Workers
-    from campaign.pipeline.extensions import plugins_in_use
-    from campaign.storage.export import generate_files
-    from campaign.storage.files import described
-    from campaign.storage.folder import OutputFolder
-    from campaign.storage.inputs import Inputs
+    from campaign.output.files import described
+    from campaign.output.folder import OutputFolder
+    from campaign.output.generated import generate_files
+    from campaign.output.inputs import Inputs
+    from campaign.runtime.plugins import plugins_in_use
 
     loaded = load_config(config).with_seed(seed)
     folder = OutputFolder(out, "generate", config, Inputs.of(loaded))

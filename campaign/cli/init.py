@@ -7,10 +7,10 @@ import typer
 
 from campaign.cli.console import progress_bars, show_problems
 from campaign.core.problems import counted, listing, refusal
-from campaign.report.blocks import printable
+from campaign.render.blocks import printable
 
 if TYPE_CHECKING:
-    from campaign.pipeline.inventory import Found, Role
+    from campaign.submissions.inventory import Found, Role
 
 Choice = Annotated[Path | None, typer.Option(metavar="FILE", help="Which, if there are several.")]
 
@@ -23,9 +23,9 @@ def init(
 ) -> None:
     """Write campaign.yaml and a run table for the files in a folder."""
     from campaign.core.workers import Workers
-    from campaign.pipeline.inventory import inventory
-    from campaign.pipeline.scaffold import TABLE, scaffold
-    from campaign.storage.folder import write_file
+    from campaign.output.folder import write_file
+    from campaign.submissions.inventory import inventory
+    from campaign.submissions.scaffold import TABLE, scaffold
 
     config = folder / "campaign.yaml"
     if not folder.is_dir():

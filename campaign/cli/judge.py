@@ -15,8 +15,8 @@ def judge(
     """Judge in the terminal: one key a grade, or one grade a line from a pipe."""
     from contextlib import closing
 
-    from campaign.cli.sitting import Sitting
-    from campaign.pipeline.office import Office
+    from campaign.cli.terminal_judging import Sitting
+    from campaign.ledger.assignments import Office
 
     live = read_track(config, track)
     name, texts = live.assessor(assessor), read_texts(live, allow_missing)

@@ -47,7 +47,7 @@ def import_(
 ) -> None:
     """Add a file's judgments to the ledger: all of them or none, and each once."""
     from campaign.formats.sheets import read_import
-    from campaign.pipeline.importing import import_judgments
+    from campaign.ledger.importing import import_judgments
 
     source, live = read_import(file), read_track(config, track)
     done = import_judgments(
@@ -109,9 +109,9 @@ def export(
     from campaign.core.workers import Workers
     from campaign.formats.sheets import SHEET_COLUMNS, is_fragile_in_csv
     from campaign.formats.tables import format_csv
-    from campaign.pipeline.sheet import sheet_rows
-    from campaign.storage.inputs import Inputs
-    from campaign.storage.output_file import OutputFile
+    from campaign.ledger.sheet import sheet_rows
+    from campaign.output.inputs import Inputs
+    from campaign.output.output_file import OutputFile
 
     if sheet and (current or full):
         raise typer.BadParameter("`--sheet` takes neither `--current` nor `--full`.")
@@ -157,8 +157,8 @@ def _records(config: Path, track: str | None, name: str | None, current: bool, f
     """It reads no run, so the judgments can be got out whatever else is broken."""
     from campaign.config.loading import load_config
     from campaign.formats.ledger import read_ledger
-    from campaign.pipeline.backups import export_text
-    from campaign.pipeline.live import ledger_reader
+    from campaign.ledger.backups import export_text
+    from campaign.ledger.live import ledger_reader
 
     records = read_ledger(ledger_reader(load_config(config), track).ledger_path)[0]
     return export_text(records, name, current=current, full=full)
@@ -176,8 +176,8 @@ def status(
     from dataclasses import asdict, astuple, fields
 
     from campaign.formats.tables import format_json
-    from campaign.pipeline.status import TopicStatus, status_of
-    from campaign.report.status import status_report
+    from campaign.ledger.status import TopicStatus, status_of
+    from campaign.ledger.status_report import status_report
 
     live = read_track(config, track)
     found = status_of(live)

@@ -8,7 +8,7 @@ import typer
 from campaign.cli.console import progress_bars, show_notices
 
 if TYPE_CHECKING:
-    from campaign.pipeline.live import LiveTrack
+    from campaign.ledger.live import LiveTrack
 
 TrackOption = Annotated[
     str | None, typer.Option("--track", metavar="NAME", help="Needed if several have a ledger.")
@@ -21,7 +21,7 @@ AllowMissing = Annotated[
 def read_track(config: Path, name: str | None) -> LiveTrack:
     from campaign.config.loading import load_config
     from campaign.core.workers import Workers
-    from campaign.pipeline.live import LiveTrack
+    from campaign.ledger.live import LiveTrack
 
     with progress_bars() as progress:
         return LiveTrack.read(load_config(config), name, Workers(None, progress))

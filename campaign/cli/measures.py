@@ -4,6 +4,6 @@ from campaign.cli.options import Format, FormatOption
 
 def measures(style: FormatOption = Format.TABLE) -> None:
     """List the measures and their names."""
-    from campaign.report.reference import measure_rows
+    from campaign.api.reference import measure_rows
 
     show_reference(style, measure_rows())

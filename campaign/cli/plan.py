@@ -8,11 +8,11 @@ import typer
 from campaign.cli.console import progress_bars, show_blocks, show_notices, show_rows
 from campaign.cli.options import ConfigArgument, Force, Format, FormatOption, Jobs, Scheduler, Seed
 from campaign.core.problems import InputError, counted, refusal
-from campaign.report.blocks import printable
+from campaign.render.blocks import printable
 
 if TYPE_CHECKING:
     from campaign.config.loading import Config
-    from campaign.pipeline.plan_result import Plan
+    from campaign.planning.result import Plan
 
 
 class Part(StrEnum):
@@ -56,13 +56,13 @@ def plan(
     from campaign.config.loading import load_config
     from campaign.formats.qrels import format_pool
     from campaign.formats.writing import real_path
-    from campaign.pipeline.plan_result import PlanOptions
-    from campaign.pipeline.planning import plan_campaign
-    from campaign.pipeline.spreading import hired
-    from campaign.report.plan import plan_page, plan_report
-    from campaign.storage.inputs import Inputs
-    from campaign.storage.plan_page import plan_page_file
-    from campaign.storage.pool_file import PoolFile
+    from campaign.output.inputs import Inputs
+    from campaign.output.plan_page import plan_page_file
+    from campaign.output.pool_file import PoolFile
+    from campaign.planning.planner import plan_campaign
+    from campaign.planning.report import plan_page, plan_report
+    from campaign.planning.result import PlanOptions
+    from campaign.runtime.cluster import hired
 
     try:
         options = PlanOptions(_depths(depths), budget, hours, track, seeds, miss)
@@ -111,8 +111,8 @@ def _check_has_pool(config: Config, track: str | None) -> None:
 
 
 def _show_records(plans: list[Plan], style: Format, table: Part) -> None:
-    from campaign.report.plan_rows import COLUMNS, plan_records
-    from campaign.report.plan_sentences import basis, recommendation, within_budget
+    from campaign.planning.rows import COLUMNS, plan_records
+    from campaign.planning.sentences import basis, recommendation, within_budget
 
     records = [record for each in plans for record in plan_records(each, table)]
     header = COLUMNS[table].split() + ["track"] * (len(plans) > 1)

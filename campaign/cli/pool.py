@@ -38,20 +38,20 @@ def pool(
     """List the pairs in the top K of any run."""
     from campaign.core.topics import unmatched_topics
     from campaign.core.workers import Workers
-    from campaign.formats.intake import Intake
     from campaign.formats.qrels import format_pool, parse_qrels
     from campaign.formats.run_table import parse_run_table
     from campaign.formats.runs import RunRules
     from campaign.formats.source import read_source
-    from campaign.pipeline.pool_files import lacking, pool_files
+    from campaign.submissions.intake import Intake
+    from campaign.submissions.pool_files import lacking, pool_files
 
     listed = parse_run_table(read_source(table), table.parent) if table else None
     if not runs and not (listed and listed.rows[0].file):
         raise typer.BadParameter("give run files, or a --table with a `file` column.")
     files, target = shared.run_files(runs or []), None
     if output:
-        from campaign.storage.inputs import Inputs
-        from campaign.storage.pool_file import PoolFile
+        from campaign.output.inputs import Inputs
+        from campaign.output.pool_file import PoolFile
 
         named = [*files, table, exclude, *(row.file for row in (listed.rows if listed else ()))]
         target = PoolFile(output, Inputs(filter(None, named)), force)

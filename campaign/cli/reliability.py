@@ -41,9 +41,9 @@ def reliability(
 ) -> None:
     """Estimate swap rates, and how many topics a comparison needs."""
     from campaign.core.workers import Workers
-    from campaign.pipeline.comparison import evaluate_paired
-    from campaign.pipeline.reliability import ReliabilityOptions, assess
-    from campaign.report.reliability import (
+    from campaign.evaluation.comparison import evaluate_paired
+    from campaign.evaluation.reliability import ReliabilityOptions, assess
+    from campaign.evaluation.reliability_report import (
         RELIABILITY_COLUMNS,
         reliability_blocks,
         reliability_rows,

@@ -8,10 +8,10 @@ from campaign import __version__
 from campaign.cli.console import labelled, progress_bars, show_blocks, show_rows
 from campaign.cli.options import LARGEST, Format, FormatOption, Jobs
 from campaign.core.problems import InputError, counted, listing, refusal
-from campaign.report.blocks import printable
+from campaign.render.blocks import printable
 
 if TYPE_CHECKING:
-    from campaign.storage.replay import Finished, Replay
+    from campaign.output.replay import Finished, Replay
 
 
 def replay(
@@ -37,7 +37,7 @@ def replay(
 ) -> None:
     """Run a finished campaign again, and say whether the results are identical."""
     from campaign.core.workers import Workers
-    from campaign.storage.replay import Finished
+    from campaign.output.replay import Finished
 
     finished = Finished.read(folder, config)
     if timeline or at is not None:
@@ -84,9 +84,9 @@ def _show(outcome: Replay, style: Format) -> None:
 
 def _play(finished: Finished, steps: int, at: int | None, jobs: int | None, style: Format) -> None:
     from campaign.core.workers import Workers
-    from campaign.pipeline.inputs import TrackReader
-    from campaign.pipeline.timeline import timeline
-    from campaign.report.timeline import COLUMNS, timeline_report, timeline_rows
+    from campaign.output.report.timeline import COLUMNS, timeline_report, timeline_rows
+    from campaign.track.inputs import TrackReader
+    from campaign.track.timeline import timeline
 
     if finished.is_sweep:
         remedy = "Run one of its cells as a campaign, and play that back."

@@ -7,7 +7,7 @@ from campaign.cli.console import labelled, progress_bars, show_blocks, show_noti
 from campaign.cli.options import ConfigArgument, Exports, Jobs, Out, Scheduler, Seed
 from campaign.core.problems import counted, refusal
 from campaign.core.signals import stopping_cleanly
-from campaign.report.blocks import printable
+from campaign.render.blocks import printable
 
 if TYPE_CHECKING:
     from campaign.config.loading import Config
@@ -24,8 +24,8 @@ def run(
     """Pool, judge, score and study a campaign, or every cell of its sweep."""
     import campaign.api as api
     from campaign.config.loading import load_config
-    from campaign.report.layout import report
-    from campaign.storage.documents import check_exports
+    from campaign.output.documents import check_exports
+    from campaign.output.report.layout import report
 
     settings = load_config(config)
     folder = output_folder(settings, out)
@@ -48,7 +48,7 @@ def _sweep(
     config: Config, folder: Path, seed: int | None, jobs: int | None, scheduler: str | None
 ) -> None:
     import campaign.api as api
-    from campaign.report.sweep import sweep_report
+    from campaign.output.report.sweep import sweep_report
 
     with progress_bars() as progress:
         result = api.sweep(
@@ -63,9 +63,9 @@ def _sweep(
 
 def output_folder(config: Config, out: Path | None) -> Path:
     """Refuses before the work, not after it."""
-    from campaign.storage.demo import is_demo
-    from campaign.storage.folder import OutputFolder
-    from campaign.storage.inputs import Inputs
+    from campaign.output.demo import is_demo
+    from campaign.output.folder import OutputFolder
+    from campaign.output.inputs import Inputs
 
     own, stem = config.file.resolve(), config.file.stem
     path = out or Path("results", own.parent.name if stem == "campaign" else stem)

@@ -9,7 +9,7 @@ from campaign.cli.console import labelled
 from campaign.core.choices import Compat, Invalid, Order
 
 if TYPE_CHECKING:
-    from campaign.pipeline.evaluation import EvalOptions
+    from campaign.evaluation.scores import EvalOptions
     from campaign.scoring.registry import Measure
 
 
@@ -24,7 +24,7 @@ def eval_options(
     order: Order,
 ) -> EvalOptions:
     """From the options of every command that scores runs as `eval` does."""
-    from campaign.pipeline.evaluation import EvalOptions
+    from campaign.evaluation.scores import EvalOptions
     from campaign.scoring.parameters import gains_of
     from campaign.scoring.scorer import Conventions
 

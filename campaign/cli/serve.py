@@ -7,10 +7,10 @@ from campaign.cli.console import labelled
 from campaign.cli.live import AllowMissing, TrackOption, read_texts, read_track
 from campaign.cli.options import ConfigArgument
 from campaign.core.problems import missing_extra, quoted, refusal, suggestion
-from campaign.report.blocks import printable
+from campaign.render.blocks import printable
 
 if TYPE_CHECKING:
-    from campaign.pipeline.live import LiveTrack
+    from campaign.ledger.live import LiveTrack
     from campaign.web.links import Links
 
 
@@ -40,7 +40,7 @@ def serve(
     """Judge in the browser. Prints a secret link for each assessor and for the organiser."""
     from contextlib import closing
 
-    from campaign.pipeline.office import Office
+    from campaign.ledger.assignments import Office
 
     with missing_extra("judging in the browser", "web"):
         from campaign.web.app import judging_app

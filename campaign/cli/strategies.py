@@ -5,7 +5,7 @@ from campaign.cli.options import Format, FormatOption
 def strategies(style: FormatOption = Format.TABLE) -> None:
     """List the pooling strategies and their settings."""
     import campaign.pooling.strategies  # noqa: F401 (fills the registry)
+    from campaign.api.reference import registry_rows
     from campaign.pooling.strategy import strategy
-    from campaign.report.reference import registry_rows
 
     show_reference(style, registry_rows(strategy))

@@ -8,7 +8,7 @@ import typer
 from campaign.cli.live import TrackOption, read_track
 from campaign.cli.options import ConfigArgument
 from campaign.core.problems import counted, refusal
-from campaign.report.blocks import printable
+from campaign.render.blocks import printable
 
 
 def withdraw(
@@ -30,7 +30,7 @@ def withdraw(
 ) -> None:
     """Stop an assessor's answers, or an import, from counting. Their pairs return to the queue."""
     from campaign.formats.sheets import read_time
-    from campaign.pipeline.office import Office
+    from campaign.ledger.assignments import Office
 
     if sum(each is not None for each in (assessor, import_number, undo)) != 1:
         raise typer.BadParameter("give one of `--assessor`, `--import` and `--undo`.")
@@ -63,7 +63,7 @@ def recall(
     track: TrackOption = None,
 ) -> None:
     """Return the pairs that an assessor's sheets hold to the queue."""
-    from campaign.pipeline.office import Office
+    from campaign.ledger.assignments import Office
 
     live = read_track(config, track)
     with closing(Office(live, "terminal")) as office:

@@ -20,8 +20,8 @@ from campaign.core.records import ORGANISER
 from campaign.judging.assessors import Panel
 from campaign.judging.cost import ANYONE, EXTRA_PAY, JUDGMENTS, SECONDS
 from campaign.judging.limits import Budget, StoppingRules
-from campaign.judging.lineup import Lineup
 from campaign.judging.loop import Desk, Purse
+from campaign.judging.queue import Lineup
 from campaign.judging.worklog import Key, Worklog
 from campaign.pooling.candidates import Candidates
 from campaign.pooling.strategy import Strategy

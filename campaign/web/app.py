@@ -14,8 +14,8 @@ from starlette.types import ASGIApp
 
 from campaign.core.problems import InputError
 from campaign.core.records import ORGANISER
-from campaign.pipeline.office import Office
-from campaign.report.blocks import printable
+from campaign.ledger.assignments import Office
+from campaign.render.blocks import printable
 from campaign.web.assessor import add_assessor_routes
 from campaign.web.guard import Guard, Site
 from campaign.web.links import DeadLinkError, Links

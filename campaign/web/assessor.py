@@ -12,8 +12,8 @@ from campaign.core.records import ORGANISER
 from campaign.formats.links import tag_of
 from campaign.formats.sheets import MAX_SECONDS
 from campaign.judging.worklog import Key
-from campaign.pipeline.office import Office
-from campaign.report.blocks import printable
+from campaign.ledger.assignments import Office
+from campaign.render.blocks import printable
 from campaign.web.guidelines import rendered_guidelines
 from campaign.web.links import Links
 from campaign.web.views import View, Views

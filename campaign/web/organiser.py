@@ -13,13 +13,14 @@ from jinja2 import Environment
 from campaign.core.records import ORGANISER
 from campaign.judging.withdrawal import batches
 from campaign.judging.worklog import Key
-from campaign.pipeline.office import Office
-from campaign.pipeline.review import Review, Search
-from campaign.pipeline.status import Status, status_of
-from campaign.report import assessors, blocks
-from campaign.report import status as words
-from campaign.report.highlight import highlighted
-from campaign.report.readable import readable
+from campaign.ledger import assessor_tables as assessors
+from campaign.ledger import status_report as words
+from campaign.ledger.assignments import Office
+from campaign.ledger.documents.highlight import highlighted
+from campaign.ledger.documents.readable import readable
+from campaign.ledger.review import Review, Search
+from campaign.ledger.status import Status, status_of
+from campaign.render import blocks
 from campaign.web.links import DeadLinkError, Links
 from campaign.web.organiser_actions import add_actions
 from campaign.web.views import first_line

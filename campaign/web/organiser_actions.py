@@ -13,8 +13,8 @@ from campaign.core.problems import counted, refusal
 from campaign.core.records import ORGANISER, Record
 from campaign.formats.sheets import read_time
 from campaign.judging import withdrawal
-from campaign.pipeline.office import Office, Withdrawn
-from campaign.report.blocks import printable
+from campaign.ledger.assignments import Office, Withdrawn
+from campaign.render.blocks import printable
 from campaign.web.assessor import Answer, Undo
 from campaign.web.links import Links
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from campaign.judging.worklog import Answer, Key
-from campaign.pipeline.office import Office
-from campaign.pipeline.status import grades_of
-from campaign.report.highlight import highlighted
-from campaign.report.readable import readable
+from campaign.ledger.assignments import Office
+from campaign.ledger.documents.highlight import highlighted
+from campaign.ledger.documents.readable import readable
+from campaign.ledger.status import grades_of
 
 View = dict[str, object]
 

@@ -1,0 +1,1 @@
+"""Runs and qrels without a config: scores, comparisons, reliability and agreement."""

@@ -1,0 +1,1 @@
+"""People's judging: handing out work, imports, sheets and status."""

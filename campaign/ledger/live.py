@@ -1,0 +1,132 @@
+"""A track that people judge, read as far as its pool."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from campaign.config.judging import Judging
+from campaign.config.loading import Config
+from campaign.core.problems import Problem, counted, listing, notice, quoted, refusal, suggestion
+from campaign.core.records import ORGANISER, Lease, name_fault
+from campaign.core.topics import Topic, match_topics
+from campaign.core.workers import Workers
+from campaign.formats.documents import parse_documents
+from campaign.formats.pieces import read_pieces
+from campaign.formats.smart import unpadded
+from campaign.judging.dispatch import Dispatcher
+from campaign.judging.worklog import Worklog
+from campaign.track.inputs import TrackReader
+from campaign.track.running import pool_track
+
+
+def ledger_reader(config: Config, name: str | None) -> TrackReader:
+    """Of the named track, or of the only one with a ledger."""
+    tracks = config.campaign.tracks
+    judged = {track.name: at for at, track in enumerate(tracks) if track.judging.ledger}
+    if not judged:
+        remedy = "Put `ledger: judgments.db` under `judging`."
+        raise config.document.refusal(("tracks", 0, "judging"), "no track has a ledger", remedy)
+    if name is None and len(judged) > 1:
+        cause = f"{len(judged)} tracks have a ledger: {listing(list(judged))}"
+        raise refusal("track", cause, "Choose one with `--track`.", str(config.file))
+    if name is not None and name not in judged:
+        cause = f"no track with a ledger is named {quoted(name)}"
+        raise refusal("track", cause, suggestion(name, judged), str(config.file))
+    return TrackReader(config, judged[name or next(iter(judged))])
+
+
+@dataclass(frozen=True, eq=False)
+class LiveTrack:
+    reader: TrackReader
+    dispatcher: Dispatcher
+    topics: list[Topic]
+    """In the track's order, and under its ids."""
+    guidelines: str
+
+    @classmethod
+    def read(cls, config: Config, name: str | None, workers: Workers) -> Self:
+        """It neither makes nor changes the ledger."""
+        reader = ledger_reader(config, name)
+        inputs, judging = pool_track(reader, workers, to_score=False)
+        ids, described = inputs.runs.topics, reader.topics()
+        found = zip(ids, match_topics(ids, [topic.id for topic in described]), strict=True)
+        topics = [described[at] if at >= 0 else Topic(topic) for topic, at in found]
+        guidelines = reader.track.judging.guidelines or ""
+        if guidelines and "\n" not in guidelines:
+            guidelines = reader.source(guidelines, "judging", "guidelines").text
+        return cls(reader, judging.dispatcher(), topics, guidelines.strip())
+
+    @property
+    def settings(self) -> Judging:
+        return self.reader.track.judging
+
+    @property
+    def worklog(self) -> Worklog:
+        return self.dispatcher.worklog
+
+    @property
+    def path(self) -> Path:
+        return self.reader.ledger_path
+
+    @property
+    def notices(self) -> list[Problem]:
+        return self.reader.notices
+
+    def held_candidate(self, lease: Lease) -> int:
+        """-1 if its holder has answered it, or it has left the pool."""
+        key = self.worklog.position(lease.topic), lease.docid
+        if lease.assessor in self.worklog.answers.get(key, ()):
+            return -1
+        return self.dispatcher.candidate.get(key, -1)
+
+    def open_holds(self, holds: list[Lease], now: float) -> list[Lease]:
+        return [each for each in holds if each.expires > now and self.held_candidate(each) >= 0]
+
+    def spelt(self, name: str) -> str:
+        """As the config or the ledger has it, so that `First` and `first` are one person."""
+        if fault := name_fault(name):
+            raise refusal("assessor", fault, f"Choose another than {quoted(name)}.")
+        known = [*self.worklog.names, ORGANISER]
+        return next((each for each in known if each.casefold() == name.casefold()), name)
+
+    def assessor(self, name: str) -> str:
+        """Someone who may be handed work."""
+        name, listed = self.spelt(name), [each.name for each in self.settings.assessors]
+        if not self.settings.open_panel and name not in (*listed, ORGANISER):
+            cause = f"{quoted(name)} is no assessor of this track"
+            raise self.reader.refusal(cause, suggestion(name, listed), "judging", "assessors")
+        return name
+
+    def texts(self, workers: Workers, *, allow_missing: bool = False) -> dict[str, str]:
+        """Of the pooled documents. The rest of the corpus is let go as it is read."""
+        track, pooled = self.reader.track, {doc for _, doc in self.dispatcher.keys}
+        if not track.corpus:
+            cause = "the track has no `corpus`, so assessors see only the ids of documents"
+            self.notices.append(notice("no-corpus", cause, "Give `corpus: FILES`."))
+            return {}
+        by_number: dict[str, list[str]] = {}
+        for doc in filter(str.isdecimal, pooled):
+            by_number.setdefault(unpadded(doc), []).append(doc)
+        files = list({path.resolve(): path for path in self.reader.corpus_files}.values())
+        texts: dict[str, str] = {}
+        by_position, position = track.numbering.documents == "position", 0
+        for done, path in enumerate(files, 1):
+            for piece in read_pieces(path, whole=by_position):
+                file = parse_documents(piece, whole=True)
+                for document in file.documents:
+                    position += 1
+                    doc = str(position) if by_position else document.id
+                    for spelling in by_number.get(doc, ()) if file.numbered or by_position else ():
+                        texts.setdefault(spelling, document.text.strip())
+                    if doc in pooled:
+                        texts.setdefault(doc, document.text.strip())
+            if workers.progress:
+                workers.progress("Reading documents", done, len(files))
+        if missing := sorted(pooled - texts.keys()):
+            lacking = f"{len(missing):,} of {counted(len(pooled), 'pooled document')}"
+            cause = f"the corpus lacks {lacking}: {listing(missing)}"
+            if not allow_missing:
+                remedy = "Add them, or judge without their text by `--allow-missing`."
+                raise self.reader.refusal(cause, remedy, "corpus")
+            self.notices.append(notice("absent-documents", cause, "Assessors see only their ids."))
+        return texts

@@ -1,0 +1,1 @@
+"""What a campaign's report says, and in what order."""

@@ -1,0 +1,1 @@
+"""What each pool depth will cost and buy, and the plan's page."""

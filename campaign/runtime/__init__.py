@@ -1,0 +1,1 @@
+"""Where work runs, and the plugins that go with it."""

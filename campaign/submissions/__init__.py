@@ -1,0 +1,1 @@
+"""A track's run files: reading, checking and naming them, and `init`."""

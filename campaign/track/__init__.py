@@ -1,0 +1,1 @@
+"""One track, from its config to its scores."""

@@ -1,0 +1,200 @@
+"""One track, from its config to its result: pool, judge, price, score and study."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from campaign.core.arrays import Floats, Ints, ratio, reduce_segments
+from campaign.core.problems import Problem, counted, listing, notice, refusal
+from campaign.core.topics import unmatched_topics
+from campaign.core.workers import Workers
+from campaign.evaluation.label_notices import label_notices, stranger_notices
+from campaign.evaluation.lost_zeros import differs_in_zeros, zeros_notices
+from campaign.judging.agreement import agreement
+from campaign.judging.cost import Cost
+from campaign.scoring.names import parse_measures
+from campaign.scoring.prels import scored_topics
+from campaign.scoring.scorer import collect
+from campaign.scoring.significance import Criterion
+from campaign.studies.bias import bias
+from campaign.studies.depth import labelled_share
+from campaign.studies.expected import expected_scores
+from campaign.studies.findings import find
+from campaign.studies.levels import usual_levels
+from campaign.studies.outcomes import LevelScorer
+from campaign.studies.reference import References
+from campaign.studies.runner import run_studies
+from campaign.studies.significance import Survival
+from campaign.studies.unpooled import UnpooledStudy
+from campaign.track.inputs import TrackInputs, TrackReader
+from campaign.track.judging import TrackJudging
+from campaign.track.levels import contributions_of, study_levels, with_levels, with_usual_levels
+from campaign.track.model_labels import ModelUse
+from campaign.track.overview import overview
+from campaign.track.pool_choice import choose_pool
+from campaign.track.progress import LedgerProgress
+from campaign.track.result import Effort, TrackResult
+from campaign.track.staffing import read_staff, seat_panel
+
+
+def pool_track(
+    reader: TrackReader, workers: Workers, *, to_score: bool = True
+) -> tuple[TrackInputs, TrackJudging]:
+    """Ready to be judged. Only `to_score` may a model's labels stand in for people's."""
+    staff = read_staff(reader)
+    inputs = reader.read(workers, need_words=staff.tariff.needs_words, to_score=to_score)
+    ledger = reader.ledger
+    if reader.model_alone:
+        staff, ledger = staff.as_model(reader.track.judging.cost), None
+    track, runs, labels = reader.track, inputs.runs, inputs.labels
+    open_ended = labels.complete or reader.ledger
+    choice = choose_pool(track.pool, runs, None if open_ended else labels.pairs)
+    track = track.model_copy(update={"pool": track.pool.model_copy(update={"depth": choice.depth})})
+    track = with_levels(track, "depth", depths=usual_levels(choice.depth))
+    panel, seed = seat_panel(reader, staff, runs.topics), reader.config.campaign.seed
+    judging = TrackJudging.of(
+        track, runs, labels, inputs.words, staff, panel, choice, seed, workers, ledger
+    )
+    return inputs, judging
+
+
+def judge_track(reader: TrackReader, workers: Workers) -> tuple[TrackInputs, TrackJudging]:
+    inputs, judging = pool_track(reader, workers)
+    track = judging.track
+    if judging.ledger and not judging.labels.judged.any():
+        pooled = int(judging.pool.to_depth(judging.choice.depth).sum())
+        cause = f"the ledger has a grade for 0 of {counted(pooled, 'pooled pair')}"
+        remedy = "Start with `campaign serve`, `campaign judge` or `campaign judgments import`."
+        raise refusal("no-judgments", cause, remedy, str(reader.ledger_path))
+    if not judging.final.qrels.judged.any():
+        remedy = "Do the runs and the truth use the same document ids?"
+        if not judging.final.paid.any():
+            remedy = "The budget does not pay for one judgment."
+        raise refusal("no-judgments", f"track {track.name}: no pooled pair has a label", remedy)
+    return inputs, judging
+
+
+def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
+    inputs, judging = judge_track(reader, workers)
+    contributions = contributions_of(judging)
+    track = with_usual_levels(judging, contributions)
+    runs, labels, final, seed = inputs.runs, judging.labels, judging.final.qrels, judging.seed
+    threshold, meter, depth = judging.desk.threshold, judging.desk.meter, judging.choice.depth
+    scorer, measures = (
+        replace(judging.scorer, topics=final.judged_topics, final=final),
+        parse_measures(track.measures),
+    )
+    truth = None if judging.recorded else labels
+    references = References.of(scorer, measures, final, truth, seed)
+    levels = list(study_levels(track.studies, judging, contributions))
+    survival, doubts = None, []
+    if track.studies.significance:
+        criterion = Criterion(**track.studies.significance.model_dump())
+        fewest = min(scored_topics(values).shape[1] for values in references.by_topic)
+        doubts = criterion.problems(len(runs), fewest)
+        survival = Survival(criterion, references.targets, references.targets_by_topic, seed)
+    scores = collect(measures, runs.names, scorer.topics, references.by_topic)
+    studies = run_studies(
+        LevelScorer(scorer, measures, references, meter, survival), levels, workers
+    )
+    found_bias = unpooled = None
+    if track.studies.bias and (depths := track.studies.bias.extrapolate_to):
+        found_bias = bias(runs, contributions, judging.pool, threshold, depths)
+    if wanted := track.studies.unpooled:
+        study = UnpooledStudy(
+            scorer, contributions, truth, meter, wanted.cutoff, wanted.samples, seed
+        )
+        unpooled = study.run(workers)
+    made = judging.trace.judgments
+    opinions = made.take(~made.ruling)
+    effort, topic_effort = _efforts(judging)
+    relevant = labels.grade >= threshold
+    return TrackResult(
+        settings=track,
+        entrants=runs.entrants,
+        titles=inputs.titles,
+        source="recorded" if judging.recorded else "complete truth" if labels.complete else "truth",
+        label_count=int(np.count_nonzero(inputs.labels.judged)),
+        pool=judging.choice,
+        candidates=int(np.count_nonzero(judging.pool.to_depth(depth))),
+        pool_labelled=labelled_share(judging.pool, depth, judging.labelled),
+        pool_accounts_for=float(judging.pool.to_depth(depth)[labels.pooled].mean()),
+        relevant_share=float(ratio((relevant & (final.grade >= threshold)).sum(), relevant.sum())),
+        qrels=final,
+        judgments=made,
+        agreement=agreement(opinions.pair, opinions.assessor, opinions.grade, threshold),
+        effort=effort,
+        topic_effort=topic_effort,
+        scores=scores,
+        intervals=references.with_intervals(measures, scores.overall),
+        expected=expected_scores(scorer, measures, final, scores.overall, seed, workers),
+        discriminative_power=survival.power if survival else None,
+        fullest_scores=references.fullest_scores,
+        overview=overview(scorer, final, scores),
+        studies=studies,
+        bias=found_bias,
+        unpooled=unpooled,
+        findings=find(studies, measures),
+        notices=[
+            *inputs.notices,
+            *doubts,
+            *_scoring_notices(judging),
+            *zeros_notices(
+                runs.names, [differs_in_zeros(r, inputs.labels.pairs) for r in runs.runs]
+            ),
+            *label_notices(final.for_topics(scorer.topics), threshold, measures),
+        ],
+        progress=LedgerProgress.of(judging.dispatcher()) if judging.ledger else None,
+        model=_model_use(reader, judging),
+    )
+
+
+def _model_use(reader: TrackReader, judging: TrackJudging) -> ModelUse | None:
+    if reader.model is None:
+        return None
+    final = judging.final
+    # In a ledger, "cannot judge" is a person's answer too.
+    answered = final.paid if judging.ledger else final.qrels.judged
+    if reader.model_alone:
+        answered = np.zeros_like(answered)
+    filled = reader.model.filling(final.qrels, answered)
+    added = int(filled.judged.sum() - (final.qrels.judged & answered).sum())
+    cost = reader.model.price(judging.desk.meter, judging.track.judging.cost.per_million_tokens)
+    return ModelUse(filled, reader.model.count, added, cost, reader.model_alone)
+
+
+def _scoring_notices(judging: TrackJudging) -> Iterator[Problem]:
+    final, scorer = judging.final.qrels, judging.scorer
+    if lost := unmatched_topics(final.topics, final.judged_topics):
+        cause = f"no pair is judged in {counted(len(lost), 'topic')}: {listing(lost)}"
+        yield notice("lost-topics", cause, "They are not scored.")
+    known = judging.labels.grade > 0 if judging.labels.complete else judging.labels.pooled
+    if judging.ledger:  # a run is no stranger for being unjudged as yet
+        known = known | judging.pool.to_depth(judging.choice.depth)
+    yield from stranger_notices(scorer.runs.names, [known[m.pair].any() for m in scorer.matches])
+
+
+def _efforts(judging: TrackJudging) -> tuple[Effort, dict[str, Effort]]:
+    final, meter = judging.final, judging.desk.meter
+    qrels, table = final.qrels, final.qrels.pairs
+    masks = (
+        qrels.pooled,
+        qrels.judged,
+        qrels.grade >= judging.desk.threshold,
+        final.paid & ~qrels.judged,
+    )
+    counts = np.array([table.per_topic(mask) for mask in masks]).T
+    usage: Floats = np.array([reduce_segments(np.add, row, table.offsets) for row in final.usage]).T
+    if final.sunk is not None:
+        usage += final.sunk.T[:-1]
+
+    def effort(row: Ints, cost: Cost) -> Effort:
+        pooled, judged, relevant, unjudged = row.tolist()
+        return Effort(pooled, judged, relevant, unjudged, cost)
+
+    by_topic = {
+        topic: effort(row, meter.price(spent, overhead=1 / len(counts)))
+        for topic, row, spent in zip(qrels.topics, counts, usage, strict=True)
+    }
+    return effort(counts.sum(axis=0), meter.price(final.total)), by_topic
