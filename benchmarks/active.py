@@ -64,8 +64,8 @@ class Contest:
 
     def errors(self, name, budgets, groups):
         """For each budget: the largest drop, and the mean absolute error of two kinds of run."""
-        entrants = self.judging.scorer.runs.entrants
-        manual = [at for at, entrant in enumerate(entrants) if entrant.type == "manual"]
+        run_metadata = self.judging.scorer.runs.run_metadata
+        manual = [at for at, metadata in enumerate(run_metadata) if metadata.type == "manual"]
         members = list(contributions_of(self.judging).members("group").values())
         members.sort(key=lambda runs: self.full[runs].mean())
         chosen = np.unique(np.linspace(0, len(members) - 1, groups).round().astype(int))

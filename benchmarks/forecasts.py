@@ -11,7 +11,7 @@ import numpy as np
 from planner_tracks import NAMES, judged_settings, judged_track
 
 from campaign.core.workers import SERIAL
-from campaign.planning.depth_scorer import Ladder
+from campaign.planning.depth_scorer import DepthScorer
 from campaign.planning.forecast import labellings, outcomes, pilot_belief
 from campaign.scoring.names import parse_measures
 from campaign.scoring.scorer import overall
@@ -32,10 +32,12 @@ def compare(judging):
     shares = [pool.to_depth(d).sum() / pool.to_depth(deepest).sum() for d in range(1, deepest)]
     pilot = max(int(np.sum(np.array(shares) <= 0.2)), 1)
     depths = [d for d in (2, 3, 5, 10, 20, 30, 50, 75) if pilot < d < deepest] + [deepest]
-    ladder = Ladder(pool, scorer.runs.entrants, scorer.matches, depths, pool.to_depth(deepest))
+    depth_scorer = DepthScorer(
+        pool, scorer.runs.run_metadata, scorer.matches, depths, pool.to_depth(deepest)
+    )
     belief = pilot_belief(pool, scorer.matches, deepest, final.within(pool.to_depth(pilot)))
     forecasts, truths = (
-        outcomes(ladder, relevant, judging.seed, SERIAL).forecasts()
+        outcomes(depth_scorer, relevant, judging.seed, SERIAL).forecasts()
         for relevant in (labellings(belief, 1, judging.seed), final.grade[np.newaxis] >= 1)
     )
     rows = {

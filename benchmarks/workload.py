@@ -40,9 +40,9 @@ def trec8_sized(folder: Path) -> Workload:
     """129 runs from 41 groups, 50 topics, 1,000 documents; 71 runs pooled to depth 100."""
     seed = 7  # its pool is the size of TREC-8's, about 87,000 pairs
     runs, truth = generate(TREC8_LIKE, tuple(map(str, range(401, 451))), seed, Workers())
-    pooled = contributors(runs.entrants)
+    pooled = contributors(runs.run_metadata)
     texts = (format_run(run, name) for run, name in zip(runs.runs, runs.names, strict=True))
-    table = [(e.name, e.group, at in pooled) for at, e in enumerate(runs.entrants)]
+    table = [(e.name, e.group, at in pooled) for at, e in enumerate(runs.run_metadata)]
     qrels = format_qrels(truth.on(depth_pool(runs, pooled, 100).pairs))
     workload = Workload("TREC-8 size", folder, [1, 2, 3, 5, 10, 20, 30, 50, 75, 100])
     return _write(workload, table, texts, qrels)

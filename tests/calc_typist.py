@@ -18,8 +18,8 @@ def connect(pipe):
     resolver = local.ServiceManager.createInstance("com.sun.star.bridge.UnoUrlResolver")
     for _ in range(1200):
         try:
-            office = resolver.resolve(f"uno:pipe,name={pipe};urp;StarOffice.ComponentContext")
-            return office.ServiceManager.createInstance("com.sun.star.frame.Desktop")
+            assignments = resolver.resolve(f"uno:pipe,name={pipe};urp;StarOffice.ComponentContext")
+            return assignments.ServiceManager.createInstance("com.sun.star.frame.Desktop")
         except NoConnectException:
             time.sleep(0.1)
     sys.exit("LibreOffice did not start")

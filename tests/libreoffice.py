@@ -27,7 +27,7 @@ def running_calc(profile):
     typing = [_python_with_uno(soffice), "-I", Path(__file__).with_name("calc_typist.py"), pipe]
     options = f"-env:UserInstallation={profile.as_uri()}", f"--accept=pipe,name={pipe};urp;"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([soffice, "--headless", "--norestore", *options]) as office:
+    with subprocess.Popen([soffice, "--headless", "--norestore", *options]) as assignments:
         try:
             with subprocess.Popen(typing, text=True, **pipes) as typist:
 
@@ -40,8 +40,8 @@ def running_calc(profile):
                 yield fill
         finally:
             with suppress(subprocess.TimeoutExpired):
-                office.wait(10)
-            office.terminate()
+                assignments.wait(10)
+            assignments.terminate()
 
 
 def _filter(file):

@@ -12,7 +12,7 @@ from helpers import ROOT, ranked
 from campaign.config.loading import load_config
 from campaign.core.workers import SERIAL
 from campaign.formats.ledger import read_ledger
-from campaign.ledger.assignments import Office
+from campaign.ledger.assignments import Assignments
 from campaign.ledger.live import LiveTrack
 
 COMMAND = [sys.executable, "-m", "campaign"]
@@ -53,15 +53,15 @@ def named(*names):
     return [{"name": name} for name in names]
 
 
-def office_of(config, **options):
-    return Office(LiveTrack.read(load_config(config), None, SERIAL), "terminal", **options)
+def assignments_of(config, **options):
+    return Assignments(LiveTrack.read(load_config(config), None, SERIAL), "terminal", **options)
 
 
-def work(office, *names, seconds=30):
+def work(assignments, *names, seconds=30):
     """They take turns until nobody is handed anything."""
-    while hands := [(name, key) for name in names for key in office.hand(name)]:
+    while hands := [(name, key) for name in names for key in assignments.hand(name)]:
         for name, key in hands:
-            office.answer(name, key, invented_grade(key[0] + 1, key[1]), seconds)
+            assignments.answer(name, key, invented_grade(key[0] + 1, key[1]), seconds)
 
 
 def records_of(config):

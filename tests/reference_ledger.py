@@ -186,8 +186,8 @@ class Reference:
         return standing.sheet is None or standing.sheet > line.sheet
 
     def _final(self, answers):
-        if rulings := [said for said in answers if said.who in self.adjudicators]:
-            return max(rulings, key=lambda said: said.order).grade
+        if adjudications := [said for said in answers if said.who in self.adjudicators]:
+            return max(adjudications, key=lambda said: said.order).grade
         grades = [said.grade for said in answers if said.grade >= 0]
 
         def strength(said):

@@ -20,7 +20,7 @@ from campaign.output.report import sentences
 from campaign.output.report.layout import illustrated
 from campaign.output.tables import track_tables
 from campaign.render.page import to_html
-from campaign.runtime.cluster import hired
+from campaign.runtime.cluster import executor
 from campaign.runtime.plugins import plugins_in_use
 from campaign.track.campaign import run_campaign
 from campaign.track.result import CampaignResult, TrackResult
@@ -95,7 +95,7 @@ def run(
         remedy = "Call `campaign.sweep(config, folder)`, or remove the key."
         raise settings.document.refusal(("sweep",), cause, remedy)
     plugins = plugins_in_use()
-    with hired(jobs, progress, scheduler) as workers:
+    with executor(jobs, progress, scheduler) as workers:
         result = run_campaign(settings, workers).with_plugins(plugins)
     inputs = Inputs.of(settings).with_files(result.input_hashes)
     return Result(settings, result.tracks, result.input_hashes, settings.file.absolute(), inputs)
@@ -111,7 +111,7 @@ def sweep(
     scheduler: str | None = None,
 ) -> SweepResult:
     """Run every cell of a config's `sweep` and write sweep.csv. Called again, it resumes."""
-    from campaign.output.cell_cache import FolderShelf, sweep_files
+    from campaign.output.cell_cache import FolderCellCache, sweep_files
     from campaign.track.sweep import run_sweep
 
     settings = loaded(config).with_seed(seed)
@@ -119,13 +119,13 @@ def sweep(
         raise settings.document.refusal((), "the config has no `sweep`", "Add one, or call `run`.")
     out = OutputFolder(Path(folder), "sweep", settings.file, Inputs.of(settings))
     out.check()
-    shelf = FolderShelf(out.path)
+    cell_cache = FolderCellCache(out.path)
     with stopping_cleanly():
-        with hired(jobs, progress, scheduler) as workers:
-            result = run_sweep(settings, shelf, workers)
+        with executor(jobs, progress, scheduler) as workers:
+            result = run_sweep(settings, cell_cache, workers)
         manifest = described(settings, settings.campaign, result.input_hashes, result.plugins, out)
         out.write(sweep_files(result), manifest)
-        shelf.clear()
+        cell_cache.clear()
     return result
 
 

@@ -66,7 +66,7 @@ def _check_track(reader: TrackReader, workers: Workers) -> Checked:
     if intake is None:
         return Checked(0, reader.notices)
     runs = _read(intake, workers)
-    attempt(lambda: baselines.check_names(each.entrant.name for each in runs.all))
+    attempt(lambda: baselines.check_names(each.metadata.name for each in runs.all))
     return Checked(len(runs.all), reader.notices + runs.problems)
 
 

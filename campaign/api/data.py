@@ -149,5 +149,7 @@ def _grouped(runs: RunSet, groups: object) -> RunSet:
     for unknown in sorted(set(named) - set(runs.names)):
         cause = f"no run is named {quoted(unknown)}"
         raise refusal("groups", cause, suggestion(unknown, runs.names))
-    entrants = (replace(each, group=named.get(each.name, each.group)) for each in runs.entrants)
-    return replace(runs, entrants=tuple(entrants))
+    run_metadata = (
+        replace(each, group=named.get(each.name, each.group)) for each in runs.run_metadata
+    )
+    return replace(runs, run_metadata=tuple(run_metadata))

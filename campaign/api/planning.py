@@ -16,7 +16,7 @@ from campaign.planning.report import plan_page
 from campaign.planning.result import Plan, PlanOptions
 from campaign.planning.rows import COLUMNS, plan_records
 from campaign.planning.sentences import recommendation
-from campaign.runtime.cluster import hired
+from campaign.runtime.cluster import executor
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +77,7 @@ def plan(
         arguments.whole_number("seeds", seeds),
         arguments.number("miss", miss),
     )
-    with hired(jobs, None, scheduler) as workers:
+    with executor(jobs, None, scheduler) as workers:
         (made,) = plan_campaign(described, options, workers)
     warn(made.notices)
     return PlanResult(**vars(made))

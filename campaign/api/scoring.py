@@ -94,7 +94,7 @@ def pool(
         warn(notices)
         return found
     held = load_runs(runs, invalid=invalid, order=order)
-    return depth_pool(held, contributors(held.entrants, runs_per_group), depth)
+    return depth_pool(held, contributors(held.run_metadata, runs_per_group), depth)
 
 
 def _gains(gains: object) -> Gains:

@@ -30,7 +30,7 @@ def judge(
     reader = TrackReader(in_hand(runs, truth, None, seed, settings), 0)
     inputs, judging = judge_track(reader, Workers(jobs))
     warn(inputs.notices)
-    return Judged(judging.final.qrels, judging.desk.meter.price(judging.final.total))
+    return Judged(judging.final.qrels, judging.loop.meter.price(judging.final.total))
 
 
 def study(

@@ -28,13 +28,13 @@ def calibrate(
     from campaign.config.loading import load_config
     from campaign.output.calibrated import calibrated_config, calibrated_file
     from campaign.output.inputs import Inputs
-    from campaign.runtime.cluster import hired
+    from campaign.runtime.cluster import executor
     from campaign.track.calibration import calibrate as calibrate_track
     from campaign.track.inputs import TrackReader
 
     loaded, target = load_config(config), output or Path(f"{config.stem}-synthetic.yaml")
     file = calibrated_file(target, Inputs.of(loaded), force)
-    with progress_bars() as progress, hired(jobs, progress, scheduler) as workers:
+    with progress_bars() as progress, executor(jobs, progress, scheduler) as workers:
         fits = [calibrate_track(reader, workers) for reader in TrackReader.each(loaded)]
     tracks = [(fit.name, fit.with_groups(groups or fit.field.groups), fit.depth) for fit in fits]
     file.write(calibrated_config(loaded.campaign.name, tracks))

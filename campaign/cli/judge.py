@@ -15,10 +15,10 @@ def judge(
     """Judge in the terminal: one key a grade, or one grade a line from a pipe."""
     from contextlib import closing
 
-    from campaign.cli.terminal_judging import Sitting
-    from campaign.ledger.assignments import Office
+    from campaign.cli.terminal_judging import TerminalJudging
+    from campaign.ledger.assignments import Assignments
 
     live = read_track(config, track)
     name, texts = live.assessor(assessor), read_texts(live, allow_missing)
-    with closing(Office(live, "terminal")) as office:
-        Sitting(office, name, texts).run()
+    with closing(Assignments(live, "terminal")) as assignments:
+        TerminalJudging(assignments, name, texts).run()

@@ -62,7 +62,7 @@ def plan(
     from campaign.planning.planner import plan_campaign
     from campaign.planning.report import plan_page, plan_report
     from campaign.planning.result import PlanOptions
-    from campaign.runtime.cluster import hired
+    from campaign.runtime.cluster import executor
 
     try:
         options = PlanOptions(_depths(depths), budget, hours, track, seeds, miss)
@@ -78,7 +78,7 @@ def plan(
     inputs = Inputs.of(loaded) if output or html else Inputs()
     pool = PoolFile(output, inputs, force) if output else None
     page = plan_page_file(html, inputs, force) if html else None
-    with progress_bars() as progress, hired(jobs, progress, scheduler) as workers:
+    with progress_bars() as progress, executor(jobs, progress, scheduler) as workers:
         plans = plan_campaign(loaded, options, workers, pool.check_runs if pool else None)
     # Files come before printing, which ends the command if nobody is reading.
     pairs = plans[0].next_pool

@@ -40,7 +40,7 @@ def serve(
     """Judge in the browser. Prints a secret link for each assessor and for the organiser."""
     from contextlib import closing
 
-    from campaign.ledger.assignments import Office
+    from campaign.ledger.assignments import Assignments
 
     with missing_extra("judging in the browser", "web"):
         from campaign.web.app import judging_app
@@ -74,8 +74,8 @@ def serve(
         # Before the corpus is read, which can take minutes: an old link must stop at once.
         links = issued(listener.site.url)
         texts = read_texts(live, allow_missing)
-        with closing(Office(live, "browser")) as office:
-            app = judging_app(office, texts, links, listener.site)
+        with closing(Assignments(live, "browser")) as assignments:
+            app = judging_app(assignments, texts, links, listener.site)
             if not listener.is_loopback:
                 warning = "links and documents travel unencrypted. Put HTTPS in front of it."
                 labelled("notice", warning)

@@ -14,7 +14,7 @@ from campaign.cli.console import labelled
 from campaign.core.problems import InputError, counted, refusal
 from campaign.formats.sheets import read_grade
 from campaign.judging.worklog import Key
-from campaign.ledger.assignments import Office
+from campaign.ledger.assignments import Assignments
 from campaign.ledger.documents.highlight import highlighted
 from campaign.ledger.documents.readable import readable
 from campaign.ledger.status import grades_of
@@ -40,10 +40,10 @@ class _Action(NamedTuple):
     note: str = ""
 
 
-class Sitting:
-    def __init__(self, office: Office, name: str, texts: dict[str, str]) -> None:
-        self._office, self._name, self._texts = office, name, texts
-        self._track, self._grades = office.track, office.track.settings.grades
+class TerminalJudging:
+    def __init__(self, assignments: Assignments, name: str, texts: dict[str, str]) -> None:
+        self._assignments, self._name, self._texts = assignments, name, texts
+        self._track, self._grades = assignments.track, assignments.track.settings.grades
         self._live = sys.stdin.isatty()
         self._console = Console(highlight=False)
         self._line = self._saved = 0
@@ -63,14 +63,14 @@ class Sitting:
             with suppress(InputError):  # the lease runs out by itself
                 for key, seconds in self._seconds.items():
                     if key:
-                        self._office.skip(self._name, key, seconds)
-                self._office.release(self._name)
+                        self._assignments.skip(self._name, key, seconds)
+                self._assignments.release(self._name)
         typer.echo(f"{counted(self._saved, 'answer')} saved.", err=True)
 
     def _judge(self) -> None:
         again: Key | None = None
         while True:
-            key = next(iter(self._office.hand(self._name, first=again)), None)
+            key = next(iter(self._assignments.hand(self._name, first=again)), None)
             again = None
             command = self._ask(key)
             if command == "quit":
@@ -82,7 +82,7 @@ class Sitting:
             elif command == "history":
                 self._revise()
             elif key and command == "skip":
-                self._office.skip(self._name, key, self._seconds.pop(key, 0))
+                self._assignments.skip(self._name, key, self._seconds.pop(key, 0))
                 self._actions.append(_Action(key, 0))
             elif key:
                 self._save(key, command, seen=0)
@@ -147,7 +147,7 @@ class Sitting:
         while True:
             try:
                 seconds = self._seconds[key]
-                receipt = self._office.answer(self._name, key, grade, seconds, note, seen=seen)
+                receipt = self._assignments.answer(self._name, key, grade, seconds, note, seen=seen)
                 break
             except InputError as error:
                 if not self._live:
@@ -165,13 +165,13 @@ class Sitting:
         self._say(f"saved {self._pair(key)} {'?' if grade is None else grade}")
 
     def _undo(self) -> Key | None:
-        """Reverses the last action; before there is one, the last answer of an earlier sitting."""
+        """Reverses the last action; before there is one, their last answer from an earlier day."""
         self._actions = self._actions or self._latest_answer()
         if not self._actions:
             labelled("notice", "there is nothing to undo.")
             return None
         key, answer, note = self._actions.pop()
-        if answer and self._office.undo(self._name, key, seen=answer).stale:
+        if answer and self._assignments.undo(self._name, key, seen=answer).stale:
             labelled("notice", f"the answer to {self._pair(key)} has changed since, and stays.")
             return None
         if note:
@@ -181,12 +181,12 @@ class Sitting:
 
     def _latest_answer(self) -> list[_Action]:
         return [
-            _Action(self._office.key(*answer.record[:2]), answer.number, answer.record.note)
-            for answer in self._office.history(self._name, 1)
+            _Action(self._assignments.key(*answer.record[:2]), answer.number, answer.record.note)
+            for answer in self._assignments.history(self._name, 1)
         ]
 
     def _revise(self) -> None:
-        answers = self._office.history(self._name, _HISTORY)
+        answers = self._assignments.history(self._name, _HISTORY)
         for number, (record, *_) in enumerate(answers, 1):
             label = self._label(record.grade)
             self._say(f"{number:>3}  topic {record.topic}  {record.docid}  {label}  {record.note}")
@@ -194,7 +194,7 @@ class Sitting:
         chosen = self._typed("Number to revise, or Enter: ") if self._live and answers else ""
         if chosen in map(str, range(1, len(answers) + 1)):
             answer = answers[int(chosen) - 1]
-            key = self._office.key(answer.record.topic, answer.record.docid)
+            key = self._assignments.key(answer.record.topic, answer.record.docid)
             self._notes[key] = answer.record.note
             if (said := self._ask(key)).split()[0] not in _COMMANDS:
                 self._save(key, said, answer.number)
@@ -202,7 +202,7 @@ class Sitting:
     def _show(self, key: Key | None) -> None:
         if key is None:
             keys = " u undo  h history  q quit" if self._live else ""
-            self._say(_IDLE[self._office.idle_reason(self._name)] + keys)
+            self._say(_IDLE[self._assignments.idle_reason(self._name)] + keys)
             return
         topic, track = self._track.topics[key[0]], self._track
         page = Text(f"\nTopic {printable(topic.id)}: {printable(topic.title)}\n", "bold")

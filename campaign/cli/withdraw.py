@@ -30,7 +30,7 @@ def withdraw(
 ) -> None:
     """Stop an assessor's answers, or an import, from counting. Their pairs return to the queue."""
     from campaign.formats.sheets import read_time
-    from campaign.ledger.assignments import Office
+    from campaign.ledger.assignments import Assignments
 
     if sum(each is not None for each in (assessor, import_number, undo)) != 1:
         raise typer.BadParameter("give one of `--assessor`, `--import` and `--undo`.")
@@ -43,15 +43,15 @@ def withdraw(
     live = read_track(config, track)
     if not live.worklog.records:
         raise refusal("withdrawal", "the ledger is empty", "Check the config.", str(live.path))
-    with closing(Office(live, "terminal")) as office:
+    with closing(Assignments(live, "terminal")) as assignments:
         if undo:
-            done = office.take_back(undo)
+            done = assignments.take_back(undo)
             typer.echo(f"Withdrawal {undo} is taken back, for {counted(done.answers, 'answer')}.")
             return
         if import_number:
-            done, spend = office.withdraw_import(import_number), "It now costs nothing."
+            done, spend = assignments.withdraw_import(import_number), "It now costs nothing."
         else:
-            done = office.withdraw_answers(assessor or "", topic or (), start)
+            done = assignments.withdraw_answers(assessor or "", topic or (), start)
             spend = "The work stays in the spend."
     withdrew = f"Withdrew {counted(done.answers, 'answer')}: {done.source}."
     typer.echo(printable(f"{withdrew} {spend} To take this back, pass `--undo {done.number}`."))
@@ -63,9 +63,9 @@ def recall(
     track: TrackOption = None,
 ) -> None:
     """Return the pairs that an assessor's sheets hold to the queue."""
-    from campaign.ledger.assignments import Office
+    from campaign.ledger.assignments import Assignments
 
     live = read_track(config, track)
-    with closing(Office(live, "terminal")) as office:
-        count = office.recall_sheets(live.assessor(assessor))
+    with closing(Assignments(live, "terminal")) as assignments:
+        count = assignments.recall_sheets(live.assessor(assessor))
     typer.echo(f"Returned {counted(count, 'pair')} to the queue.")

@@ -18,7 +18,7 @@ class Judgments:
     grade: Ints
     """UNJUDGED where the assessor could give none."""
     seconds: Floats
-    ruling: Mask
+    adjudication: Mask
     """Made by the adjudicator, to settle a disagreement."""
     stands: Mask = field(default_factory=lambda: np.zeros(0, np.bool_))
     """False for one that is paid for and has no say, such as a ruling that was overruled."""

@@ -20,7 +20,7 @@ ENTRANT_COLUMNS: dict[str, tuple[str, type]] = {
     "run_pooled": ("pooled", bool),
     "run_priority": ("priority", int),
 }
-"""In a frame of runs: the field of Entrant that each further column holds, and its type."""
+"""In a frame of runs: the field of RunMetadata that each further column holds, and its type."""
 
 
 def ranking_order(topic: Ints, scores: Floats, docs: Strings) -> Ints:
@@ -42,7 +42,7 @@ def ranking_order(topic: Ints, scores: Floats, docs: Strings) -> Ints:
 
 
 @dataclass(frozen=True)
-class Entrant:
+class RunMetadata:
     """What a campaign knows of a run besides its rankings."""
 
     name: str
@@ -128,7 +128,7 @@ class RunSet(Tabular):
     """The runs of a track, all on the same topics."""
 
     topics: tuple[str, ...]
-    entrants: tuple[Entrant, ...]
+    run_metadata: tuple[RunMetadata, ...]
     runs: tuple[Run, ...]
     reading: Reading = field(default_factory=Reading)
 
@@ -140,7 +140,7 @@ class RunSet(Tabular):
         known = {
             column: values
             for column, (name, _) in ENTRANT_COLUMNS.items()
-            if set(values := [getattr(each, name) for each in self.entrants]) != {None}
+            if set(values := [getattr(each, name) for each in self.run_metadata]) != {None}
         }
         rows = (
             (name, self.topics[topic], doc, score, *more)
@@ -153,21 +153,21 @@ class RunSet(Tabular):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(entrant.name for entrant in self.entrants)
+        return tuple(metadata.name for metadata in self.run_metadata)
 
     @property
     def longest(self) -> int:
         return max(int(run.lengths.max(initial=0)) for run in self.runs)
 
     @classmethod
-    def of(cls, entered: Sequence[tuple[Entrant, Run]]) -> Self:
+    def of(cls, entered: Sequence[tuple[RunMetadata, Run]]) -> Self:
         """On every topic that any of the runs has."""
-        entrants, runs = zip(*entered, strict=True)
-        return cls((), entrants, runs).for_topics(merged_topics(run.topics for run in runs))
+        run_metadata, runs = zip(*entered, strict=True)
+        return cls((), run_metadata, runs).for_topics(merged_topics(run.topics for run in runs))
 
     def take(self, runs: Sequence[int]) -> Self:
-        entrants = tuple(self.entrants[at] for at in runs)
-        return replace(self, entrants=entrants, runs=tuple(self.runs[at] for at in runs))
+        run_metadata = tuple(self.run_metadata[at] for at in runs)
+        return replace(self, run_metadata=run_metadata, runs=tuple(self.runs[at] for at in runs))
 
     def for_topics(self, topics: tuple[str, ...]) -> Self:
         return replace(self, topics=topics, runs=tuple(r.for_topics(topics) for r in self.runs))

@@ -130,7 +130,7 @@ def _each_run[Kept](
     intake = Intake(files, _rules(qrels, options), topics=qrels.topics)
     submissions = read_submissions(intake, matched, workers)
     accepted = submissions.accepted()
-    names = tuple(each.entrant.name for each, _ in accepted)
+    names = tuple(each.metadata.name for each, _ in accepted)
     kept, met, differs = zip(*(result for _, result in accepted), strict=True)
     doubts = [*stranger_notices(names, met), *zeros_notices(names, differs)]
     return names, list(kept), [*submissions.problems, *doubts]

@@ -12,7 +12,7 @@ import numpy as np
 from campaign.core.choices import Order
 from campaign.core.problems import Problem, listing, quoted, refusal
 from campaign.core.qrels import NUMERIC_IDS_COLUMN, Qrels
-from campaign.core.runs import ENTRANT_COLUMNS, Entrant
+from campaign.core.runs import ENTRANT_COLUMNS, RunMetadata
 from campaign.core.topics import Topic
 from campaign.formats.memory import (
     Columns,
@@ -80,14 +80,14 @@ def held_topics(data: Any) -> list[Topic]:
     return topics
 
 
-def held_runs(data: Any, rules: RunRules) -> Iterator[tuple[Entrant, ParsedRun]]:
+def held_runs(data: Any, rules: RunRules) -> Iterator[tuple[RunMetadata, ParsedRun]]:
     names = set()
-    for entrant, run in _named(data, "run"):
-        if entrant.name in names:
-            cause = f"two runs are named {quoted(entrant.name)}"
+    for metadata, run in _named(data, "run"):
+        if metadata.name in names:
+            cause = f"two runs are named {quoted(metadata.name)}"
             raise refusal("name", cause, "Give them as {name: run}, each under its own name.")
-        names.add(entrant.name)
-        yield entrant, _parsed(entrant.name, run, rules)
+        names.add(metadata.name)
+        yield metadata, _parsed(metadata.name, run, rules)
 
 
 def _is_whole(data: object) -> bool:
@@ -116,7 +116,7 @@ def _titled(topic: Topic) -> Topic:
     return replace(topic, title=str(next(filter(None, titles), "")), other_fields=other)
 
 
-def _named(data: Any, unnamed: str) -> Iterator[tuple[Entrant, Any]]:
+def _named(data: Any, unnamed: str) -> Iterator[tuple[RunMetadata, Any]]:
     """Each run in `data`. One that brings no name is called `unnamed`, with its place in a list."""
     if offers(data, "scoreddocs_iter"):
         data = data.scoreddocs_iter()
@@ -127,15 +127,15 @@ def _named(data: Any, unnamed: str) -> Iterator[tuple[Entrant, Any]]:
             return
         data = items
     if isinstance(data, str | PathLike):
-        yield Entrant(Path(data).name), data
+        yield RunMetadata(Path(data).name), data
     elif offers(data, "get_query_ids"):  # ranx
-        yield Entrant(str(data.name or unnamed)), data
+        yield RunMetadata(str(data.name or unnamed)), data
     elif not isinstance(data, Mapping) or is_columns(data):
         yield from _by_tag(columns_of(data, "runs", "score"), unnamed)
     elif not data or _is_one_run(data):
-        yield Entrant(unnamed), data
+        yield RunMetadata(unnamed), data
     else:
-        yield from ((Entrant(_name(name)), run) for name, run in data.items())
+        yield from ((RunMetadata(_name(name)), run) for name, run in data.items())
 
 
 def _is_row(item: object) -> bool:
@@ -153,17 +153,17 @@ def _is_one_run(data: Mapping[Any, Any]) -> bool:
     return not isinstance(next((v for each in rankings for v in each.values()), {}), Mapping)
 
 
-def _by_tag(columns: Columns, unnamed: str) -> Iterator[tuple[Entrant, Columns]]:
+def _by_tag(columns: Columns, unnamed: str) -> Iterator[tuple[RunMetadata, Columns]]:
     tags = by_role(columns, {"tag": RUN_ROLES["tag"]}, "runs").get("tag")
     if not tags or all(map(is_missing, tags)):
-        yield Entrant(unnamed), columns
+        yield RunMetadata(unnamed), columns
         return
     rows = defaultdict(list)
     for at, tag in enumerate(tags):
         rows[tag if isinstance(tag, str) else _name(tag)].append(at)
     for name, own in rows.items():
         part: Columns = {key: [values[at] for at in own] for key, values in columns.items()}
-        yield _entrant(name, part), part
+        yield _metadata(name, part), part
 
 
 def _name(name: object) -> str:
@@ -172,7 +172,7 @@ def _name(name: object) -> str:
     return str(name)
 
 
-def _entrant(name: str, columns: Columns) -> Entrant:
+def _metadata(name: str, columns: Columns) -> RunMetadata:
     """With the group and so on that `RunSet.records` gives."""
     known = {}
     for column, (field, kind) in ENTRANT_COLUMNS.items():
@@ -182,7 +182,7 @@ def _entrant(name: str, columns: Columns) -> Entrant:
             cause = f"{quoted(column)} holds {quoted(value)}"
             raise refusal("form", cause, f"Give it values of the type {kind.__name__}.", name)
         known[field] = kind(value)
-    return Entrant(name, **known)
+    return RunMetadata(name, **known)
 
 
 def _parsed(name: str, data: Any, rules: RunRules) -> ParsedRun:

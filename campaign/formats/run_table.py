@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from campaign.core.problems import Problem, listing, notice, quoted, raise_errors
-from campaign.core.runs import Entrant
+from campaign.core.runs import RunMetadata
 from campaign.core.strings import Strings
 from campaign.formats.delimited import sniff
 from campaign.formats.names import plain_name
@@ -23,7 +23,7 @@ _ANSWERS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x"), True) | dic
 class TableRow:
     line: int
     file: Path | None
-    entrant: Entrant
+    metadata: RunMetadata
     """Its name is empty when the table gives none."""
 
 
@@ -66,14 +66,14 @@ def parse_run_table(source: Source, folder: Path) -> RunTable:
         whole = 0 <= priority < 1e9 and priority.is_integer()
         if cell["priority"] and not whole:
             complain(line, f"`priority` is {quoted(cell['priority'])}", "Write 1, 2, 3 and so on.")
-        entrant = Entrant(
+        metadata = RunMetadata(
             cell["run"],
             cell["group"] or None,
             types.setdefault(cell["type"].casefold(), cell["type"]) or None,
             pooled,
             int(priority) if whole else None,
         )
-        rows.append(TableRow(line, file, entrant))
+        rows.append(TableRow(line, file, metadata))
     if not rows:
         complain(header_line, "the table has no rows", "Add a row for each run.")
     raise_errors([*problems, *_repeats(source, rows)])
@@ -103,7 +103,7 @@ def _repeats(source: Source, rows: list[TableRow]) -> Iterator[Problem]:
     first: dict[object, int] = {}
     for row in rows:
         file = row.file and Path(os.path.normpath(row.file))
-        for what, key in (("file", file), ("run", row.entrant.name)):
+        for what, key in (("file", file), ("run", row.metadata.name)):
             if key and first.setdefault(key, row.line) != row.line:
                 cause = f"the {what} {quoted(key)} is also on line {first[key]}"
                 yield Problem("table", cause, "List each once.", source.name, [row.line])
@@ -111,15 +111,15 @@ def _repeats(source: Source, rows: list[TableRow]) -> Iterator[Problem]:
 
 def _blanks_filled(source: Source, rows: list[TableRow]) -> list[TableRow]:
     """People mark only the pooled runs, or only the others, and leave the rest blank."""
-    marks = {row.entrant.pooled for row in rows} - {None}
-    blank = [row for row in rows if row.entrant.pooled is None]
+    marks = {row.metadata.pooled for row in rows} - {None}
+    blank = [row for row in rows if row.metadata.pooled is None]
     if not marks or not blank:
         return rows
     if len(marks) > 1:
         raise source.refusal("table", "`pooled` is blank", "Write yes or no.", blank[0].line)
     return [
-        replace(row, entrant=replace(row.entrant, pooled=True not in marks))
-        if row.entrant.pooled is None
+        replace(row, metadata=replace(row.metadata, pooled=True not in marks))
+        if row.metadata.pooled is None
         else row
         for row in rows
     ]
@@ -128,9 +128,9 @@ def _blanks_filled(source: Source, rows: list[TableRow]) -> list[TableRow]:
 def _near_groups(source: Source, rows: list[TableRow]) -> Iterator[Problem]:
     spellings: dict[str, set[str]] = {}
     for row in rows:
-        if group := row.entrant.group:
+        if group := row.metadata.group:
             spellings.setdefault(group.casefold(), set()).add(group)
-    if sum(row.entrant.group == "NA" for row in rows) > 1:
+    if sum(row.metadata.group == "NA" for row in rows) > 1:
         remedy = "If it stands for no group, empty those cells."
         yield notice("groups", "several runs are in a group named `NA`", remedy, source.name)
     remedy = "They count as different groups. Spell one group one way."

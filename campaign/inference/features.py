@@ -36,7 +36,7 @@ class Features:
     @classmethod
     def of(cls, matches: Sequence[Matches], members: Ints, offsets: Ints) -> Self:
         """`members` are the candidates' numbers in the table that the runs were matched with."""
-        consensus, dissent = _opinions(matches, members)
+        consensus, dissent = _judgments(matches, members)
         # A run that finds what nobody else finds is to be believed most where it stands alone.
         by_consensus = dissent * consensus[:, 1:2]
         columns = np.ones((len(members), 1), np.float32), consensus, dissent, by_consensus
@@ -64,7 +64,7 @@ def among(matches: Sequence[Matches], members: Ints) -> Iterator[Matches]:
         yield Matches(pair, each.rank, each.offsets, each.length).where(pair >= 0)
 
 
-def _opinions(matches: Sequence[Matches], members: Ints) -> tuple[Singles, Singles]:
+def _judgments(matches: Sequence[Matches], members: Ints) -> tuple[Singles, Singles]:
     """For each candidate, what the runs say together, and how far each departs from that."""
     ranks = np.full((len(matches), len(members)), np.inf, np.float32)
     for row, own in zip(ranks, among(matches, members), strict=True):

@@ -32,12 +32,12 @@ class Panel:
     adjudicator: int | None = None
     """Judges only the pairs on which the others differ."""
 
-    def opinions_wanted(self, pair_keys: Keys, seed: tuple[int, ...]) -> Ints:
+    def judgments_wanted(self, pair_keys: Keys, seed: tuple[int, ...]) -> Ints:
         return np.where(uniform(pair_keys, "overlap", *seed) < self.overlap, self.judges, 1)
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class GroundTruth:
     """What the assessor models start from."""
 
     truth: Qrels
@@ -51,9 +51,16 @@ class Ground:
 class SimulatedJudge:
     """It remembers how far each assessor has come in each topic, as some models tire."""
 
-    def __init__(self, ground: Ground, panel: Panel, meter: Meter, seed: int, trial: int) -> None:
-        self._ground, self._panel, self._meter, self._seed = ground, panel, meter, (seed, trial)
-        self._table = ground.truth.pairs
+    def __init__(
+        self, ground_truth: GroundTruth, panel: Panel, meter: Meter, seed: int, trial: int
+    ) -> None:
+        self._ground_truth, self._panel, self._meter, self._seed = (
+            ground_truth,
+            panel,
+            meter,
+            (seed, trial),
+        )
+        self._table = ground_truth.truth.pairs
         self._regulars = np.array(
             [at for at in range(len(panel.assessors)) if at != panel.adjudicator]
         )
@@ -67,7 +74,7 @@ class SimulatedJudge:
         if not panel.overlap:
             return self._judgments(pairs, owner)
         keys = self._table.text_keys[pairs]
-        counts = panel.opinions_wanted(keys, self._seed)
+        counts = panel.judgments_wanted(keys, self._seed)
         offsets, others = offsets_of(counts), len(self._regulars) - 1
         slot, turn = np.repeat(np.arange(len(pairs)), counts), position_in_segment(offsets)
         # After the owner come the other regulars, in a circle that starts anywhere.
@@ -78,45 +85,49 @@ class SimulatedJudge:
         if panel.adjudicator is None:
             return made
         disputed = np.unique(slot[made.grade != made.grade[offsets[slot]]])
-        rulings = self._judgments(pairs[disputed], np.full(len(disputed), panel.adjudicator), True)
+        adjudications = self._judgments(
+            pairs[disputed], np.full(len(disputed), panel.adjudicator), True
+        )
         order = np.argsort(np.append(slot, disputed), kind="stable")
-        return Judgments.concat([made, rulings]).take(order)
+        return Judgments.concat([made, adjudications]).take(order)
 
-    def _judgments(self, pairs: Ints, who: Ints, ruling: bool = False) -> Judgments:
+    def _judgments(self, pairs: Ints, who: Ints, adjudication: bool = False) -> Judgments:
         grade, seconds = np.full(len(pairs), UNJUDGED, np.int32), np.zeros(len(pairs))
-        known = self._ground.truth.grade[pairs] >= 0
+        known = self._ground_truth.truth.grade[pairs] >= 0
         for index in np.flatnonzero(np.bincount(who)).tolist():
             rows, name = np.flatnonzero(who == index), self._panel.assessors[index].name
             keys = self._table.text_keys[pairs[rows]]
-            seconds[rows] = self._meter.drawn_seconds(pairs[rows], ruling, keys, *self._seed, name)
+            seconds[rows] = self._meter.drawn_seconds(
+                pairs[rows], adjudication, keys, *self._seed, name
+            )
             rows = rows[known[rows]]
             rows = rows[np.argsort(self._table.topic[pairs[rows]], kind="stable")]
             grade[rows] = self._grades(index, pairs[rows])
-        return Judgments(pairs, who, grade, seconds, np.full(len(pairs), ruling))
+        return Judgments(pairs, who, grade, seconds, np.full(len(pairs), adjudication))
 
     def _grades(self, index: int, pairs: Ints) -> Ints:
-        ground, assessor, topic = (
-            self._ground,
+        ground_truth, assessor, topic = (
+            self._ground_truth,
             self._panel.assessors[index],
             self._table.topic[pairs],
         )
         seen, said, last = self._seen[index], self._said[index], self._last[index]
         counts = np.bincount(topic, minlength=len(seen))
         work = Work(
-            truth=ground.truth.grade[pairs],
+            truth=ground_truth.truth.grade[pairs],
             draw=uniform(self._table.text_keys[pairs], "assessor", *self._seed, assessor.name),
-            threshold=ground.threshold,
-            best_rank=ground.best_rank[pairs],
+            threshold=ground_truth.threshold,
+            best_rank=ground_truth.best_rank[pairs],
             topic=topic,
-            topic_relevant=ground.topic_relevant[topic],
-            topic_labels=ground.topic_labels[topic],
-            topic_pool=ground.topic_pool[topic],
+            topic_relevant=ground_truth.topic_relevant[topic],
+            topic_labels=ground_truth.topic_labels[topic],
+            topic_pool=ground_truth.topic_pool[topic],
             position=seen[topic] + position_in_segment(offsets_of(counts)),
             said_relevant=said[topic],
             last_said=last[topic],
         )
         grade = given_grades(assessor.model, assessor.parameters, work)
-        relevant = grade >= ground.threshold
+        relevant = grade >= ground_truth.threshold
         seen += counts
         said += np.bincount(topic[relevant], minlength=len(said))
         last[counts > 0] = relevant[np.cumsum(counts)[counts > 0] - 1]

@@ -93,14 +93,16 @@ class Meter:
     rates: Sequence[Rates | None] = ()
     """Of the assessors whom the config lists, in order. None is the tariff."""
 
-    def expected_seconds(self, pairs: Ints, ruling: Mask | bool = False) -> Floats:
+    def expected_seconds(self, pairs: Ints, adjudication: Mask | bool = False) -> Floats:
         base = self.tariff.seconds_per_judgment
-        fixed = np.where(ruling, self.tariff.adjudication_seconds or base, base)
+        fixed = np.where(adjudication, self.tariff.adjudication_seconds or base, base)
         return fixed + self.tariff.seconds_per_word * self._words(pairs)
 
-    def drawn_seconds(self, pairs: Ints, ruling: bool, keys: Keys, *purpose: str | int) -> Floats:
+    def drawn_seconds(
+        self, pairs: Ints, adjudication: bool, keys: Keys, *purpose: str | int
+    ) -> Floats:
         """Log-normal about the expected time, which stays the mean."""
-        seconds = self.expected_seconds(pairs, ruling)
+        seconds = self.expected_seconds(pairs, adjudication)
         if spread := self.tariff.time_spread:
             size, angle = (uniform(keys, part, *purpose) for part in ("time", "time angle"))
             normal = np.sqrt(-2 * np.log(size)) * np.cos(2 * np.pi * angle)
@@ -116,7 +118,7 @@ class Meter:
         """(rows, judgments)."""
         tariff, pairs = self.tariff, judgments.pair
         tokens = tariff.tokens_per_judgment + tariff.tokens_per_word * self._words(pairs)
-        expected, one = self.expected_seconds(pairs, judgments.ruling), np.ones(len(pairs))
+        expected, one = self.expected_seconds(pairs, judgments.adjudication), np.ones(len(pairs))
         extra = self.extra_pay(judgments.assessor, one, judgments.seconds)
         return np.array([one, judgments.seconds, tokens, expected**2, extra])
 
@@ -128,18 +130,23 @@ class Meter:
         return total / max(float(total[JUDGMENTS]), 1)
 
     @property
-    def ruling_extra_seconds(self) -> float:
+    def adjudication_extra_seconds(self) -> float:
         """How much longer than an opinion a ruling is expected to take."""
         usual = self.tariff.seconds_per_judgment
         return (self.tariff.adjudication_seconds or usual) - usual
 
     def usage_of(
-        self, assessor: int, judgments: int, seconds: float, untimed: int, untimed_rulings: int
+        self,
+        assessor: int,
+        judgments: int,
+        seconds: float,
+        untimed: int,
+        untimed_adjudications: int,
     ) -> Floats:
         """(rows,): of one person's work, in which an `untimed` judgment takes the usual time."""
         usage = self._usual * judgments
         usage[SECONDS] = seconds + self._usual[SECONDS] * untimed
-        usage[SECONDS] += self.ruling_extra_seconds * untimed_rulings
+        usage[SECONDS] += self.adjudication_extra_seconds * untimed_adjudications
         usage[EXTRA_PAY] = self.extra_pay(np.array(assessor), usage[JUDGMENTS], usage[SECONDS])
         return usage
 

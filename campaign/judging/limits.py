@@ -53,10 +53,10 @@ class StoppingRules(Settings):
             raise ValueError("`density_below` would stop at the first miss. Set `at_least` too.")
         return self
 
-    def met(self, judged: Ints, relevant: Ints, dry_run: Ints) -> Mask:
+    def met(self, judged: Ints, relevant: Ints, nonrelevant_streak: Ints) -> Mask:
         met = (
             (relevant >= (self.relevant or np.inf))
-            | (dry_run >= (self.nonrelevant_in_a_row or np.inf))
+            | (nonrelevant_streak >= (self.nonrelevant_in_a_row or np.inf))
             | (relevant < (self.density_below or 0) * judged)
         )
         return met & (judged >= self.at_least)

@@ -33,7 +33,7 @@ class Trace:
 
 
 @dataclass(frozen=True, eq=False)
-class Desk:
+class JudgingLoop:
     """How a track's judgments are merged and priced."""
 
     table: Pairs
@@ -71,10 +71,10 @@ class Desk:
     ) -> Trace:
         """A pair that the budget cannot pay for in full is not judged, nor its label seen."""
         topics = len(self.table.topics)
-        purse = Purse(budget, self.meter, topics)
-        by_topic = stop is not None or purse.by_topic
+        spending = Spending(budget, self.meter, topics)
+        by_topic = stop is not None or spending.by_topic
         going = np.ones(topics, np.bool_)
-        judged, relevant, dry_run = np.zeros((3, topics), np.int64)
+        judged, relevant, nonrelevant_streak = np.zeros((3, topics), np.int64)
         made = [judge.judge(np.zeros(0, np.int64))]
         seen = np.zeros(len(candidates), np.bool_)
         while len(proposed := strategy.propose(topics if by_topic else len(candidates), going)):
@@ -87,9 +87,9 @@ class Desk:
                 raise refusal("plugin", cause, "Leave out the pairs that `observe` was given.")
             topic = candidates.pairs.topic[proposed]
             judgments = judge.judge(candidates.in_table[proposed])
-            affordable = purse.pay(topic, self._usage_by_pair(judgments))
+            affordable = spending.pay(topic, self._usage_by_pair(judgments))
             if not affordable.all():
-                going[topic[~affordable] if purse.by_topic else slice(None)] = False
+                going[topic[~affordable] if spending.by_topic else slice(None)] = False
                 judgments = judgments.take(np.repeat(affordable, np.diff(judgments.offsets)))
                 proposed, topic = proposed[affordable], topic[affordable]
             made.append(judgments)
@@ -101,8 +101,10 @@ class Desk:
             if stop:
                 judged[topic] += 1
                 relevant[topic] += grade >= self.threshold
-                dry_run[topic] = np.where(grade >= self.threshold, 0, dry_run[topic] + 1)
-                going &= ~stop.met(judged, relevant, dry_run)
+                nonrelevant_streak[topic] = np.where(
+                    grade >= self.threshold, 0, nonrelevant_streak[topic] + 1
+                )
+                going &= ~stop.met(judged, relevant, nonrelevant_streak)
             if not going.any():
                 break
         everything = Judgments.concat(made)
@@ -116,7 +118,7 @@ class Desk:
         return usage if len(starts) == len(judgments) else np.add.reduceat(usage, starts, axis=1)
 
 
-class Purse:
+class Spending:
     def __init__(self, budget: Budget | None, meter: Meter, topics: int) -> None:
         self.by_topic = budget is not None and budget.per == "topic"
         scale = topics if budget and budget.per == "average_topic" else 1

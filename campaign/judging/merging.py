@@ -36,8 +36,8 @@ def merged(judgments: Judgments, rule: Merge, threshold: int, by_owner: Mask | N
     winners = order[np.diff(item[order], prepend=-1) > 0]
     result = np.full(len(offsets) - 1, UNJUDGED, np.int32)
     result[item[winners]] = grade[winners]
-    ruled = judgments.ruling & judgments.stands  # "cannot judge" is a ruling too
-    result[segment_index(offsets)[ruled]] = judgments.grade[ruled]
+    adjudicated = judgments.adjudication & judgments.stands  # "cannot judge" is a ruling too
+    result[segment_index(offsets)[adjudicated]] = judgments.grade[adjudicated]
     return result
 
 

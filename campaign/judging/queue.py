@@ -10,7 +10,7 @@ from campaign.pooling.candidates import Candidates
 from campaign.pooling.strategy import FixedOrder, Strategy, in_turns
 
 
-class Lineup:
+class JudgingQueue:
     """A *turn* is a place in the order over all topics, which decides what a budget reaches.
 
     An adaptive strategy's order is not known ahead, so there the topics take turns, and each turn

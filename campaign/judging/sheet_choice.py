@@ -34,7 +34,7 @@ def pairs_for_sheet(
         seconds = [at for at in upcoming if 0 < holders[at] < dispatcher.wanted[at]]
         seconds += (
             at
-            for at in dispatcher.second_opinions_due()
+            for at in dispatcher.second_judgments_due()
             if dispatcher.still_wants(name or "", at) and dispatcher.lacking(at) > holders[at]
         )
     if name:
@@ -49,8 +49,8 @@ def pairs_for_sheet(
 
 def _upcoming(dispatcher: Dispatcher) -> list[int]:
     """An adaptive strategy knows only each topic's next."""
-    lineup, turns = dispatcher.lineup, dispatcher.turns_to_come()
+    queue, turns = dispatcher.queue, dispatcher.turns_to_come()
     if dispatcher.looks_ahead:
-        return list(lineup.order[turns].tolist())
-    topics = np.unique(lineup.topic[turns]).tolist()
-    return [at for topic in topics if (at := next(lineup.upcoming(topic), -1)) >= 0]
+        return list(queue.order[turns].tolist())
+    topics = np.unique(queue.topic[turns]).tolist()
+    return [at for topic in topics if (at := next(queue.upcoming(topic), -1)) >= 0]

@@ -21,7 +21,7 @@ class Account(NamedTuple):
     """It counts as one judgment made: an answer stands, or would but for a withdrawal."""
     untimed: bool = False
     """It is paid, and came without its seconds."""
-    untimed_ruling: bool = False
+    untimed_adjudication: bool = False
 
     @property
     def standing(self) -> int:
@@ -93,8 +93,8 @@ def settled(numbers: tuple[int, ...], records: Sequence[Record]) -> Account:
     gone = {each.seen for each in withdrawn.values()}
     kept = tuple(number for number in answers if number not in gone)
     untimed = bool(answers) and records[answers[0] - 1].seconds is None
-    untimed_ruling = untimed and records[answers[0] - 1].kind == "ruling"
-    return Account(numbers, kept, seconds, bool(answers), untimed, untimed_ruling)
+    untimed_adjudication = untimed and records[answers[0] - 1].kind == "ruling"
+    return Account(numbers, kept, seconds, bool(answers), untimed, untimed_adjudication)
 
 
 def withdrawals_in_force(numbers: Sequence[int], records: Sequence[Record]) -> dict[int, Record]:

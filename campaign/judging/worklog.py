@@ -47,14 +47,14 @@ class Work:
     seconds: float = 0
     untimed: int = 0
     """The judgments that came without their seconds."""
-    untimed_rulings: int = 0
+    untimed_adjudications: int = 0
     """Those of them that are rulings, for which the tariff may allow another time."""
 
     def add(self, account: Account, sign: int = 1) -> None:
         self.judgments += sign * account.paid
         self.seconds += sign * account.seconds
         self.untimed += sign * account.untimed
-        self.untimed_rulings += sign * account.untimed_ruling
+        self.untimed_adjudications += sign * account.untimed_adjudication
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Logged:
     def priced(self, pair: Ints, meter: Meter) -> Judgments:
         """`pair` numbers the pairs as the meter's table does."""
         made = replace(self.judgments, pair=pair[self.judgments.pair])
-        usual = meter.expected_seconds(made.pair, made.ruling)
+        usual = meter.expected_seconds(made.pair, made.adjudication)
         return replace(made, seconds=made.seconds + usual * self.untimed)
 
 
@@ -164,16 +164,18 @@ class Worklog:
         given = (answer.record.grade for answer in answers)
         mapped = self.grade_map
         grades = [UNJUDGED if g is None else mapped.get(int(g), g) for g in given]
-        ruling = np.array([answer.record.kind == "ruling" for answer in answers], np.bool_)
-        rulings = sorted(np.flatnonzero(ruling).tolist(), key=lambda row: answers[row].number)
-        latest = {pair[row]: row for row in rulings}
+        adjudication = np.array([answer.record.kind == "ruling" for answer in answers], np.bool_)
+        adjudications = sorted(
+            np.flatnonzero(adjudication).tolist(), key=lambda row: answers[row].number
+        )
+        latest = {pair[row]: row for row in adjudications}
         stands = np.ones(len(answers), np.bool_)
-        stands[[row for row in rulings if latest[pair[row]] != row]] = False  # overruled
+        stands[[row for row in adjudications if latest[pair[row]] != row]] = False  # overruled
         grade = np.where(stands, np.array(grades, np.int32), UNJUDGED)
         assessor = np.array([self.names[answer.record.assessor] for answer in answers], np.int64)
         seconds: Floats = np.array([answer.seconds for answer in answers], np.float64)
         return Logged(
-            Judgments(pair, assessor, grade, seconds, ruling, stands),
+            Judgments(pair, assessor, grade, seconds, adjudication, stands),
             np.array([answer.untimed for answer in answers], np.bool_),
             np.array([answer.first for answer in answers], np.int64),
         )

@@ -12,7 +12,7 @@ from campaign.core.qrels import UNJUDGED
 from campaign.core.records import ANSWERS
 from campaign.judging.agreement import positions_by_value
 from campaign.judging.cost import SECONDS, TOKENS, Meter
-from campaign.judging.loop import Desk
+from campaign.judging.loop import JudgingLoop
 from campaign.judging.worklog import Worklog
 from campaign.ledger.flags import Comparison, Flag, Opinions, comparisons, flags_of
 from campaign.ledger.live import LiveTrack
@@ -56,20 +56,20 @@ class ModelStatus:
 def assessor_statuses(
     track: LiveTrack,
     labels: LedgerLabels,
-    desk: Desk,
+    loop: JudgingLoop,
     made: Judgments,
     left: WorkLeft,
     on_sheets: Mapping[str, int],
 ) -> Iterator[AssessorStatus]:
-    """`made` are the labels' judgments on the desk's table."""
-    log, meter = track.worklog, desk.meter
+    """`made` are the labels' judgments on the loop's table."""
+    log, meter = track.worklog, loop.meter
     given = (answer.record.grade for pair in log.answers.values() for answer in pair.values())
     grade = np.array([UNJUDGED if each is None else each for each in given], np.int64)
     seconds = np.where(labels.logged.untimed, 0, made.seconds)
-    columns = made.pair, desk.table.topic[made.pair], made.assessor, grade
-    pair, topic, assessor, opinion = (column[~made.ruling] for column in columns)
-    opinions = Opinions(pair, topic, assessor, opinion, seconds[~made.ruling])
-    compared, flags = comparisons(opinions), flags_of(opinions, meter.usual()[SECONDS])
+    columns = made.pair, loop.table.topic[made.pair], made.assessor, grade
+    pair, topic, assessor, judgment = (column[~made.adjudication] for column in columns)
+    judgments = Opinions(pair, topic, assessor, judgment, seconds[~made.adjudication])
+    compared, flags = comparisons(judgments), flags_of(judgments, meter.usual()[SECONDS])
     names = list(dict.fromkeys([*log.names, *on_sheets]))
     usage, rows = _usage(log, meter, made, len(names)), dict(positions_by_value(made.assessor))
     pay = meter.amount("money", usage, overhead=0).tolist()
@@ -107,7 +107,7 @@ def model_statuses(track: LiveTrack) -> Iterator[ModelStatus]:
     answers = (each for pair in track.worklog.model_labels.values() for each in pair.values())
     counts = Counter(each.record.assessor for each in answers if each.record.grade is not None)
     counts.update(track.reader.model_label_files)
-    tokens = float(track.dispatcher.desk.meter.usual()[TOKENS])
+    tokens = float(track.dispatcher.loop.meter.usual()[TOKENS])
     rate = track.settings.cost.per_million_tokens
     for name, count in counts.items():
         cost = None if rate is None else tokens * count * rate / 1e6

@@ -42,7 +42,7 @@ class Withdrawn(NamedTuple):
     source: str
 
 
-class Office:
+class Assignments:
     """Safe across threads and processes. What it knows comes only from records already on disk."""
 
     def __init__(

@@ -73,18 +73,18 @@ class Comparison:
         return self.correlation < math.tanh(math.atanh(_LEAST_CORRELATION) - margin)
 
 
-def comparisons(opinions: Opinions, trusted: Mask | None = None) -> dict[int, Comparison]:
+def comparisons(judgments: Opinions, trusted: Mask | None = None) -> dict[int, Comparison]:
     """By assessor. Each is compared with the answers that are `trusted`, or with all."""
-    graded = opinions.grade >= 0
+    graded = judgments.grade >= 0
     if not graded.any():
         return {}
     counts = graded[graded] if trusted is None else trusted[graded]
-    grades, grade = np.unique(opinions.grade[graded], return_inverse=True)
-    pair, one_hot = opinions.pair[graded], np.eye(len(grades))
+    grades, grade = np.unique(judgments.grade[graded], return_inverse=True)
+    pair, one_hot = judgments.pair[graded], np.eye(len(grades))
     votes = np.zeros((pair.max() + 1, len(grades)))
     np.add.at(votes, (pair, grade), counts)
     found = {}
-    for assessor, rows in positions_by_value(opinions.assessor[graded]):
+    for assessor, rows in positions_by_value(judgments.assessor[graded]):
         own = one_hot[grade[rows]]
         others = votes[pair[rows]] - own * counts[rows, None]
         # Each pair counts once, however many others judged it.
@@ -94,11 +94,11 @@ def comparisons(opinions: Opinions, trusted: Mask | None = None) -> dict[int, Co
     return found
 
 
-def flags_of(opinions: Opinions, usual_seconds: float) -> dict[int, list[Flag]]:
+def flags_of(judgments: Opinions, usual_seconds: float) -> dict[int, list[Flag]]:
     """By assessor. `usual_seconds` is the tariff's, for someone with no colleague to go by."""
-    one_grade, fast = _one_grade(opinions), _fast(opinions, usual_seconds)
+    one_grade, fast = _one_grade(judgments), _fast(judgments, usual_seconds)
     flags: dict[int, list[Flag]] = {}
-    for found in (one_grade, fast, _poor_agreement(opinions, [*one_grade, *fast])):
+    for found in (one_grade, fast, _poor_agreement(judgments, [*one_grade, *fast])):
         for assessor, flag in found.items():
             flags.setdefault(assessor, []).append(flag)
     return flags
@@ -120,18 +120,18 @@ def _compared(table: Floats, grades: Ints) -> Comparison:
     )
 
 
-def _one_grade(opinions: Opinions) -> dict[int, Flag]:
+def _one_grade(judgments: Opinions) -> dict[int, Flag]:
     """Some topics have next to nothing relevant, so each is held against others' work on it."""
-    if not len(opinions.grade):
+    if not len(judgments.grade):
         return {}
-    grade = np.unique(opinions.grade, return_inverse=True)[1]
-    everyone = np.zeros((opinions.topic.max() + 1, grade.max() + 1))
-    np.add.at(everyone, (opinions.topic, grade), 1)
+    grade = np.unique(judgments.grade, return_inverse=True)[1]
+    everyone = np.zeros((judgments.topic.max() + 1, grade.max() + 1))
+    np.add.at(everyone, (judgments.topic, grade), 1)
     overall, found = everyone.sum(axis=0), {}
-    for assessor, rows in positions_by_value(opinions.assessor):
+    for assessor, rows in positions_by_value(judgments.assessor):
         if len(rows) < _LEAST_ANSWERS:
             continue
-        topics, topic = np.unique(opinions.topic[rows], return_inverse=True)
+        topics, topic = np.unique(judgments.topic[rows], return_inverse=True)
         own = np.zeros((len(topics), len(overall)))
         np.add.at(own, (topic, grade[rows]), 1)
         commonest, others = own.sum(axis=0).argmax(), everyone[topics] - own
@@ -147,12 +147,12 @@ def _one_grade(opinions: Opinions) -> dict[int, Flag]:
     return found
 
 
-def _fast(opinions: Opinions, usual_seconds: float) -> dict[int, Flag]:
-    timed = opinions.seconds > 0
-    seconds = opinions.seconds[timed]
+def _fast(judgments: Opinions, usual_seconds: float) -> dict[int, Flag]:
+    timed = judgments.seconds > 0
+    seconds = judgments.seconds[timed]
     times = {
         assessor: seconds[rows]
-        for assessor, rows in positions_by_value(opinions.assessor[timed])
+        for assessor, rows in positions_by_value(judgments.assessor[timed])
         if len(rows) >= _LEAST_TIMED
     }
     medians = {assessor: float(np.median(each)) for assessor, each in times.items()}
@@ -169,13 +169,13 @@ def _middle(values: Mapping[int, float]) -> float:
     return sorted(values.values())[len(values) // 2]
 
 
-def _poor_agreement(opinions: Opinions, flagged: list[int]) -> dict[int, Flag]:
+def _poor_agreement(judgments: Opinions, flagged: list[int]) -> dict[int, Flag]:
     """Someone is not blamed for differing from a careless colleague."""
-    first = comparisons(opinions, ~np.isin(opinions.assessor, flagged))
+    first = comparisons(judgments, ~np.isin(judgments.assessor, flagged))
     suspects = [assessor for assessor, each in first.items() if each.is_poor]
     if not suspects:
         return {}
-    second = comparisons(opinions, ~np.isin(opinions.assessor, flagged + suspects))
+    second = comparisons(judgments, ~np.isin(judgments.assessor, flagged + suspects))
     found = {}
     for assessor in suspects:
         again = second.get(assessor, Comparison())

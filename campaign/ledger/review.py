@@ -59,11 +59,11 @@ class Review:
         dispatcher = self._track.dispatcher
         return dispatcher.candidate.get(key) in dispatcher.disputes
 
-    def ruling(self, key: Key) -> Answer | None:
+    def adjudication(self, key: Key) -> Answer | None:
         """The one that decides the pair's grade."""
         answers = self._log.answers.get(key, {}).values()
-        rulings = (each for each in answers if each.record.kind == "ruling")
-        return max(rulings, key=lambda each: each.number, default=None)
+        adjudications = (each for each in answers if each.record.kind == "ruling")
+        return max(adjudications, key=lambda each: each.number, default=None)
 
     def said(self, key: Key) -> list[Said]:
         """Every answer that a person gave to the pair, in order."""
@@ -77,12 +77,14 @@ class Review:
 
     def _fate(self, key: Key, number: int) -> Fate:
         record = self._log.records[number - 1]
-        account, ruling = self._log.account(record), self.ruling(key)
+        account, adjudication = self._log.account(record), self.adjudication(key)
         if record.stale:
             return "stale"
         if number != account.standing:
             return "replaced" if number in account.answers else "undone"
-        overruled = record.kind == "ruling" and ruling is not None and ruling.number != number
+        overruled = (
+            record.kind == "ruling" and adjudication is not None and adjudication.number != number
+        )
         return "overruled" if overruled else "stands"
 
     def _shown(self) -> Iterable[Key]:
@@ -95,7 +97,7 @@ class Review:
         if show != "settled":
             keys += [dispatcher.keys[at] for at in dispatcher.disputes]
         if show != "open":
-            keys += [key for key in answers if self.ruling(key)]
+            keys += [key for key in answers if self.adjudication(key)]
         return keys
 
     def _matches(self, key: Key) -> bool:

@@ -8,7 +8,7 @@ from campaign.core.problems import listing, refusal
 from campaign.formats.ledger import read_holds
 from campaign.formats.tables import Cell
 from campaign.judging.sheet_choice import pairs_for_sheet
-from campaign.ledger.assignments import Office
+from campaign.ledger.assignments import Assignments
 from campaign.ledger.live import LiveTrack
 
 _MOST_IN_A_CELL = 32_000
@@ -28,8 +28,8 @@ def sheet_rows(
         raise refusal("topic", f"the track has no topic {listing(unknown)}", "Check the id.")
     wanted = set(positions.values())
     if name:
-        with closing(Office(track, "import")) as office:
-            keys, seen = office.hold_for_sheet(name, wanted, most)
+        with closing(Assignments(track, "import")) as assignments:
+            keys, seen = assignments.hold_for_sheet(name, wanted, most)
     else:
         holds = track.open_holds(read_holds(track.path), time())
         held = [(hold.assessor, track.held_candidate(hold)) for hold in holds]

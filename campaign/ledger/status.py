@@ -13,7 +13,7 @@ from campaign.formats.ledger import read_holds
 from campaign.judging.agreement import Agreement, agreement
 from campaign.judging.assessed import Assessed
 from campaign.judging.cost import EXTRA_PAY, JUDGMENTS, SECONDS, USAGE_ROWS, Cost, Meter, Unit
-from campaign.judging.loop import Desk
+from campaign.judging.loop import JudgingLoop
 from campaign.judging.withdrawal import Batch, batches
 from campaign.ledger.assessor_status import (
     AssessorStatus,
@@ -86,9 +86,9 @@ class Status:
 
 def status_of(track: LiveTrack, today: date | None = None) -> Status:
     dispatcher, log, labels = track.dispatcher, track.worklog, LedgerLabels.of(track.worklog)
-    desk, today = _desk(track, labels), today or date.today()
-    made, meter = labels.judgments(desk), desk.meter
-    assessed, opinions = labels.assessed(desk), made.take(~made.ruling)
+    loop, today = _loop(track, labels), today or date.today()
+    made, meter = labels.judgments(loop), loop.meter
+    assessed, judgments = labels.assessed(loop), made.take(~made.adjudication)
     on_sheets = Counter(
         each.assessor for each in track.open_holds(read_holds(track.path), time.time())
     )
@@ -110,10 +110,10 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
         remaining=remaining,
         finish=finish.isoformat() if progress.to_do else None,
         agreement=agreement(
-            opinions.pair, opinions.assessor, opinions.grade, desk.threshold, _MOST_PAIRED
+            judgments.pair, judgments.assessor, judgments.grade, loop.threshold, _MOST_PAIRED
         ),
-        topics=list(_topics(track, desk, assessed)),
-        assessors=list(assessor_statuses(track, labels, desk, made, left, on_sheets)),
+        topics=list(_topics(track, loop, assessed)),
+        assessors=list(assessor_statuses(track, labels, loop, made, left, on_sheets)),
         disputes=[
             Dispute(log.topics[key[0]], key[1], grades_of(track, key))
             for key in map(dispatcher.keys.__getitem__, sorted(dispatcher.disputes))
@@ -132,15 +132,15 @@ def grades_of(track: LiveTrack, key: tuple[int, str]) -> dict[str, float | None]
     return {record.assessor: record.grade for record in records if record.kind == "opinion"}
 
 
-def _desk(track: LiveTrack, labels: LedgerLabels) -> Desk:
+def _loop(track: LiveTrack, labels: LedgerLabels) -> JudgingLoop:
     """The track's own, widened to any pair that was imported after it was made."""
-    desk = track.dispatcher.desk
-    table, words = desk.table, desk.meter.words
+    loop = track.dispatcher.loop
+    table, words = loop.table, loop.meter.words
     if (table.locate(labels.table) < 0).any():
         table = table.union(labels.table)
-        words = None if words is None else np.append(words, words.mean())[desk.table.locate(table)]
+        words = None if words is None else np.append(words, words.mean())[loop.table.locate(table)]
     team = team_size(track.reader.track, track.worklog)
-    return replace(desk, table=table, meter=replace(desk.meter, assessors=team, words=words))
+    return replace(loop, table=table, meter=replace(loop.meter, assessors=team, words=words))
 
 
 def _usage_to_come(
@@ -164,15 +164,15 @@ def _spend(track: LiveTrack, meter: Meter, usage: Floats) -> Iterator[Spend]:
             yield Spend(unit, float(meter.amount(unit, usage)), most * scale)
 
 
-def _topics(track: LiveTrack, desk: Desk, assessed: Assessed) -> Iterator[TopicStatus]:
+def _topics(track: LiveTrack, loop: JudgingLoop, assessed: Assessed) -> Iterator[TopicStatus]:
     dispatcher, log = track.dispatcher, track.worklog
     pool = np.bincount([topic for topic, _ in dispatcher.keys], minlength=len(log.topics))
-    relevant = desk.table.per_topic(assessed.qrels.grade >= desk.threshold)
-    seconds = reduce_segments(np.add, assessed.usage[SECONDS], desk.table.offsets)
+    relevant = loop.table.per_topic(assessed.qrels.grade >= loop.threshold)
+    seconds = reduce_segments(np.add, assessed.usage[SECONDS], loop.table.offsets)
     to_do = dispatcher.to_do()
     for at, topic in enumerate(track.topics):
         counts = int(pool[at]), log.judgments[at], int(to_do[at]), int(relevant[at])
-        judged = len(dispatcher.lineup.labels[at])
+        judged = len(dispatcher.queue.labels[at])
         yield TopicStatus(topic.id, topic.title, *counts, float(seconds[at]) / 3600, judged)
 
 

@@ -34,10 +34,10 @@ class WorkLeft:
 
 def work_left(track: LiveTrack, on_sheets: Mapping[str, int]) -> WorkLeft:
     """The shares add up to the dispatcher's `to_do`."""
-    dispatcher, lineup, names = track.dispatcher, track.dispatcher.lineup, _judges(track, on_sheets)
+    dispatcher, queue, names = track.dispatcher, track.dispatcher.queue, _judges(track, on_sheets)
     size, position = _team_size(track, len(names)), {name: at for at, name in enumerate(names)}
     turns = dispatcher.turns_to_come(dispatcher.pace)
-    topic, repeated = lineup.topic[turns], lineup.due[turns] > 1
+    topic, repeated = queue.topic[turns], queue.due[turns] > 1
 
     # A topic that the config gives to someone gets its first opinions from them alone.
     panel, claimed = dispatcher.rules.panel, dispatcher.rules.claimed
@@ -49,7 +49,7 @@ def work_left(track: LiveTrack, on_sheets: Mapping[str, int]) -> WorkLeft:
 
     # Each person gives a pair at most one opinion.
     spoken = np.bincount(owner[topic[tied & repeated]], minlength=size).astype(np.float64)
-    waiting = dispatcher.second_opinions_due()
+    waiting = dispatcher.second_judgments_due()
     answers = (track.worklog.answers[dispatcher.keys[at]] for at in waiting)
     for name, count in Counter(name for given in answers for name in given).items():
         if name in position:

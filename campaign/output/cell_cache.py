@@ -24,7 +24,7 @@ def sweep_files(result: SweepResult) -> dict[str, str]:
     return {"sweep.csv": table, "report.md": to_markdown(blocks)}
 
 
-class FolderShelf:
+class FolderCellCache:
     """Keeps the finished cells beside the output folder until the sweep is whole."""
 
     def __init__(self, out: Path) -> None:

@@ -128,7 +128,7 @@ def _track_summary(track: TrackResult) -> dict[str, object]:
                     for measure, of_runs in zip(scores.measures, track.intervals, strict=True)
                 },
             }
-            for at, run in enumerate(track.entrants)
+            for at, run in enumerate(track.run_metadata)
         ],
         "discriminative_power": track.discriminative_power
         and dict(zip(scores.measures, track.discriminative_power, strict=True)),

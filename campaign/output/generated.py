@@ -79,7 +79,7 @@ def _track(
             "yes" if at in pooled else "no",
             run.priority,
         )
-        for at, (tag, run) in enumerate(zip(tags, runs.entrants, strict=True))
+        for at, (tag, run) in enumerate(zip(tags, runs.run_metadata, strict=True))
     )
     described = (
         (html.escape(topic), html.escape(inputs.titles.get(topic, ""))) for topic in runs.topics

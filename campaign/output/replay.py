@@ -160,7 +160,7 @@ class Finished:
         return output_files(result, exports), result.input_hashes
 
 
-class _NoShelf:
+class _NoCellCache:
     def get(self, key: str) -> None:
         return None
 
@@ -175,7 +175,7 @@ def _swept(
     from campaign.track.sweep import run_sweep
 
     with stopping_cleanly():
-        result = run_sweep(config, _NoShelf(), workers)
+        result = run_sweep(config, _NoCellCache(), workers)
     return sweep_files(replace(result, plugins=plugins)), result.input_hashes
 
 

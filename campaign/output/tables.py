@@ -36,7 +36,7 @@ def track_files(track: TrackResult) -> dict[str, str | bytes]:
 
 def track_tables(track: TrackResult) -> dict[str, Records]:
     scores, studies = track.scores, track.studies
-    runs = list(enumerate(track.entrants))
+    runs = list(enumerate(track.run_metadata))
     overall = (
         (run.name, run.group_name, measure, value)
         for at, run in runs

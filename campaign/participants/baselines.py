@@ -10,7 +10,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from campaign.core.problems import quoted, suggestion
-from campaign.core.runs import Entrant
+from campaign.core.runs import RunMetadata
 from campaign.core.settings import Count, OneOrMore, Settings, Share, refuse_repeats
 from campaign.participants.tokens import ENGLISH, NONE, Analyzer, stemmers
 from campaign.participants.weighting import SMART_LETTERS
@@ -69,7 +69,7 @@ def _word(written: str) -> str:
 
 @dataclass(frozen=True)
 class Baseline:
-    entrant: Entrant
+    metadata: RunMetadata
     model: str
     parameters: tuple[float, ...]
     """The model's own: k1 and b, or mu."""
@@ -118,7 +118,7 @@ class BaselineGrid(Settings):
             for values in product(*axes.values()):
                 chosen = dict(zip(axes, values, strict=True))
                 yield Baseline(
-                    Entrant(self._run_name(model, chosen), group, self.type, self.pooled),
+                    RunMetadata(self._run_name(model, chosen), group, self.type, self.pooled),
                     model,
                     tuple(chosen[key] for key in _PARAMETERS.get(model, ())),
                     chosen["query"],
@@ -164,5 +164,5 @@ def check_grids(grids: list[BaselineGrid]) -> list[BaselineGrid]:
     if (size := sum(grid.size for grid in grids)) > MAX_BASELINES:
         cause = f"the settings make {size:,} runs, over the limit of {MAX_BASELINES:,}"
         raise ValueError(f"{cause}. List fewer values.")
-    refuse_repeats("baselines", [run.entrant.name for run in baseline_runs(grids)])
+    refuse_repeats("baselines", [run.metadata.name for run in baseline_runs(grids)])
     return grids

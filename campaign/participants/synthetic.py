@@ -6,7 +6,7 @@ from campaign.core.arrays import Floats, Ints, offsets_of, segment_index
 from campaign.core.pairs import Pairs
 from campaign.core.qrels import Qrels
 from campaign.core.randomness import generator
-from campaign.core.runs import Entrant, Run, RunSet, ranking_order
+from campaign.core.runs import Run, RunMetadata, RunSet, ranking_order
 from campaign.core.strings import Strings
 from campaign.core.workers import Workers
 from campaign.participants.field import Synthetic
@@ -40,11 +40,11 @@ def generate(
     relevant = workers.map("Generating topics", draw, range(len(topics)))
     runs = workers.map("Generating runs", build, range(field.runs))
     columns = (model.group + 1, model.priority, model.type, model.pooled)
-    entrants = tuple(
-        Entrant(f"group{group}-run{priority}", f"group{group}", TYPES[kind], pooled, priority)
+    run_metadata = tuple(
+        RunMetadata(f"group{group}-run{priority}", f"group{group}", TYPES[kind], pooled, priority)
         for group, priority, kind, pooled in zip(*(c.tolist() for c in columns), strict=True)
     )
-    return RunSet(topics, entrants, tuple(runs)), _truth(topics, relevant)
+    return RunSet(topics, run_metadata, tuple(runs)), _truth(topics, relevant)
 
 
 def _run(topics: tuple[str, ...], numbers: Ints, scores: Floats, lengths: Ints) -> Run:

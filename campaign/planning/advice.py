@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from campaign.core.arrays import Mask
-from campaign.planning.inputs import Survey
+from campaign.planning.inputs import PlanInputs
 from campaign.planning.prices import PriceList
 from campaign.planning.result import Advice, Allowance, DepthRow, Recommendation
 from campaign.planning.trade_offs import TradeOff, judgments_if_doubled, rated
@@ -45,7 +45,7 @@ def recommend(
 
 
 def trade_offs(
-    survey: Survey,
+    plan_inputs: PlanInputs,
     prices: PriceList,
     budget: Allowance,
     labellings: Mask | None,
@@ -53,11 +53,11 @@ def trade_offs(
     seed: int,
 ) -> list[TradeOff]:
     """Without labels there is no τ, and double judging is priced without its third opinions."""
-    topics, options = len(survey.runs.topics), []
-    for depth in survey.depths:
+    topics, options = len(plan_inputs.runs.topics), []
+    for depth in plan_inputs.depths:
         twice = 2.0
         if labellings is not None:
-            twice = judgments_if_doubled(survey.ladder, labellings[0], depth, miss)
+            twice = judgments_if_doubled(plan_inputs.depth_scorer, labellings[0], depth, miss)
         options += [
             TradeOff(depth, passes > 1, prices.topics(budget, depth, passes))
             for passes in (1, twice)
@@ -67,7 +67,7 @@ def trade_offs(
     ]
     if labellings is None or not near:
         return near
-    return rated(near, survey.ladder, labellings, miss, seed, survey.workers)
+    return rated(near, plan_inputs.depth_scorer, labellings, miss, seed, plan_inputs.workers)
 
 
 def _safe_from(rows: Sequence[DepthRow], most_loss: float) -> int | None:

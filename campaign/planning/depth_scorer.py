@@ -12,7 +12,7 @@ import numpy as np
 from campaign.core.arrays import Floats, Ints, Mask, position_in_segment, ratio, sums_above
 from campaign.core.matches import Matches, blocks_of
 from campaign.core.pool import NEVER, Pool
-from campaign.core.runs import Entrant
+from campaign.core.runs import RunMetadata
 from campaign.core.workers import SERIAL, Workers
 
 # Matches at a time. Few of them are hits, and it is the hits that should stay in cache.
@@ -20,7 +20,7 @@ _BLOCK = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Rung:
+class DepthScores:
     """One depth under one labelling."""
 
     relevant: int
@@ -80,11 +80,11 @@ class _Block:
         ]
 
 
-class Ladder:
+class DepthScorer:
     def __init__(
         self,
         pool: Pool,
-        entrants: Sequence[Entrant],
+        run_metadata: Sequence[RunMetadata],
         matches: Sequence[Matches],
         depths: Sequence[int],
         gradable: Mask,
@@ -92,7 +92,7 @@ class Ladder:
     ) -> None:
         """A pooled pair that is not `gradable` is paid for, but is never judged."""
         self.pool, self.depths = pool, depths
-        group = np.unique([each.group_name for each in entrants], return_inverse=True)[1]
+        group = np.unique([each.group_name for each in run_metadata], return_inverse=True)[1]
         self._groups = int(group.max()) + 1
         self._owner, self._shared_from = _ownership(pool, group, matches)
         self._judged = {depth: pool.to_depth(depth) & gradable for depth in depths}
@@ -105,17 +105,19 @@ class Ladder:
 
         self._blocks = workers.map("Counting judged pairs", block, blocks_of(matches, _BLOCK))
 
-    def rungs(self, relevant: Mask, depths: Sequence[int]) -> list[Rung]:
+    def by_depth(self, relevant: Mask, depths: Sequence[int]) -> list[DepthScores]:
         """`depths` ascend."""
         if not depths:
             return []
         found = {depth: self._found(relevant, depth) for depth in reversed(depths)}
         scores = np.concatenate([block.scores(found) for block in self._blocks], axis=2)
-        pooled, rungs = list(self.pool.contributors), []
+        pooled, by_depth = list(self.pool.contributors), []
         for each, (average, bpref, left_out) in zip(found.values(), scores, strict=True):
             loss = float(ratio((average - left_out)[pooled].sum(), average[pooled].sum()))
-            rungs.append(Rung(int(each.relevant.sum()), average.copy(), bpref.mean(axis=1), loss))
-        return rungs[::-1]
+            by_depth.append(
+                DepthScores(int(each.relevant.sum()), average.copy(), bpref.mean(axis=1), loss)
+            )
+        return by_depth[::-1]
 
     def average_precision(self, relevant: Mask) -> Floats:
         """(runs, topics), with all of these pairs judged relevant."""

@@ -13,7 +13,7 @@ from campaign.core.qrels import Qrels
 from campaign.core.randomness import generator
 from campaign.core.workers import Workers
 from campaign.inference.model import Belief, RelevanceModel
-from campaign.planning.depth_scorer import Ladder, Rung
+from campaign.planning.depth_scorer import DepthScorer, DepthScores
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.studies.intervals import Interval
 from campaign.studies.reference import RESAMPLES
@@ -79,20 +79,28 @@ def labellings(belief: Belief, threshold: int, seed: int) -> Mask:
     return relevant
 
 
-def outcomes(ladder: Ladder, relevant: Mask, seed: int, workers: Workers) -> Outcomes:
+def outcomes(depth_scorer: DepthScorer, relevant: Mask, seed: int, workers: Workers) -> Outcomes:
     """`relevant` is (labellings, pairs)."""
-    pool, depths, topics = ladder.pool, ladder.depths, len(ladder.pool.pairs.topics)
+    pool, depths, topics = (
+        depth_scorer.pool,
+        depth_scorer.depths,
+        len(depth_scorer.pool.pairs.topics),
+    )
     varies: Mask = np.logical_or.reduce(relevant != relevant[0])
     settled = [depth for depth in depths if not varies[pool.to_depth(depth)].any()]
-    known = ladder.rungs(relevant[0], settled)
+    known = depth_scorer.by_depth(relevant[0], settled)
     beyond = (relevant[0] & ~pool.to_depth(depths[-1])).any()
 
     def one(at: int) -> Outcomes:
-        rungs = known + ladder.rungs(relevant[at], depths[len(settled) :])
-        fullest = ladder.average_precision(relevant[at]) if beyond else rungs[-1].average_precision
+        by_depth = known + depth_scorer.by_depth(relevant[at], depths[len(settled) :])
+        fullest = (
+            depth_scorer.average_precision(relevant[at])
+            if beyond
+            else by_depth[-1].average_precision
+        )
         random, samples = generator("resample", seed, at), -(-RESAMPLES // len(relevant))
         draws = random.multinomial(topics, [1 / topics] * topics, samples).astype(np.float64)
-        return _compared(rungs, fullest, draws)
+        return _compared(by_depth, fullest, draws)
 
     return Outcomes.concat(workers.repeat("Forecasting", one, range(len(relevant))))
 
@@ -102,15 +110,15 @@ def _widened(tau: Interval) -> Interval:
     return Interval(tau.value, *ends.clip(-1, 1).tolist())
 
 
-def _compared(rungs: Sequence[Rung], fullest: Floats, draws: Floats) -> Outcomes:
-    by_topic = np.array([*(rung.average_precision for rung in rungs), fullest])
+def _compared(by_depth: Sequence[DepthScores], fullest: Floats, draws: Floats) -> Outcomes:
+    by_topic = np.array([*(depth_scores.average_precision for depth_scores in by_depth), fullest])
     ranks = runs_above(by_topic.mean(axis=2))
-    by_bpref = runs_above(np.array([rung.bpref for rung in rungs]))
+    by_bpref = runs_above(np.array([depth_scores.bpref for depth_scores in by_depth]))
     figures = [
-        [rung.relevant for rung in rungs],
+        [depth_scores.relevant for depth_scores in by_depth],
         kendall_tau(ranks[-2], ranks[:-1]),
         kendall_tau(by_bpref[-1], by_bpref),
-        [rung.left_out_loss for rung in rungs],
+        [depth_scores.left_out_loss for depth_scores in by_depth],
         kendall_tau(ranks[-1], ranks[:-1]),
     ]
     resampled = runs_above(draws @ by_topic.transpose(0, 2, 1))

@@ -14,7 +14,7 @@ from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
 from campaign.core.workers import Workers
 from campaign.inference.model import Belief, unlabelled
-from campaign.planning.depth_scorer import Ladder
+from campaign.planning.depth_scorer import DepthScorer
 from campaign.planning.forecast import pilot_belief
 from campaign.planning.prices import Pricing
 from campaign.planning.reading import read_for_plan
@@ -29,7 +29,7 @@ _USUAL_DEPTHS = (1, 2, 3, 5, 10, 20, 30, 50, 75, 100, 200, 500)
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class PlanInputs:
     runs: RunSet
     depths: Sequence[int]
     pricing: Pricing
@@ -89,10 +89,10 @@ class Survey:
         return pilot_belief(self.pool, self.matches, self.depths[-1], self.labels)
 
     @cached_property
-    def ladder(self) -> Ladder:
+    def depth_scorer(self) -> DepthScorer:
         gradable = self.labels.judged | self.unlabelled
-        return Ladder(
-            self.pool, self.runs.entrants, self.matches, self.depths, gradable, self.workers
+        return DepthScorer(
+            self.pool, self.runs.run_metadata, self.matches, self.depths, gradable, self.workers
         )
 
     @cached_property

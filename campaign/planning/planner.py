@@ -14,11 +14,11 @@ from campaign.core.workers import SERIAL, Workers
 from campaign.inference.model import unlabelled
 from campaign.planning.advice import recommend, trade_offs
 from campaign.planning.forecast import Forecast, Outcomes, labellings, outcomes
-from campaign.planning.inputs import Survey
+from campaign.planning.inputs import PlanInputs
 from campaign.planning.outlook import topic_outlooks
 from campaign.planning.prices import Cap, PriceList
 from campaign.planning.result import Allowance, Basis, CapRow, DepthRow, Plan, PlanOptions
-from campaign.track.cache import RememberingReader
+from campaign.track.cache import CachingReader
 from campaign.track.inputs import TrackReader
 from campaign.track.staffing import Staff, read_staff
 
@@ -45,62 +45,62 @@ def plan_campaign(
         cause = f"there is no track {quoted(options.track)}"
         raise refusal("plan", cause, suggestion(options.track, names), str(config.file))
     chosen = (at for at, name in enumerate(names) if options.track in (None, name))
-    return [_plan_track(RememberingReader(config, at), options, workers, on_runs) for at in chosen]
+    return [_plan_track(CachingReader(config, at), options, workers, on_runs) for at in chosen]
 
 
 def _plan_track(
-    reader: RememberingReader,
+    reader: CachingReader,
     options: PlanOptions,
     workers: Workers,
     on_runs: Callable[[RunSet], None] | None,
 ) -> Plan:
     track, staff, seed = reader.track, read_staff(reader), reader.config.campaign.seed
     budget = _budget(reader, staff, options)
-    survey = Survey.of(reader, staff, options.depths, budget, workers)
+    plan_inputs = PlanInputs.of(reader, staff, options.depths, budget, workers)
     if on_runs:
-        on_runs(survey.runs)
-    basis = _basis(reader, survey)
+        on_runs(plan_inputs.runs)
+    basis = _basis(reader, plan_inputs)
     if basis == "simulated":
-        evidence = _simulated(reader, staff, survey, options.seeds, workers)
+        evidence = _simulated(reader, staff, plan_inputs, options.seeds, workers)
     else:
-        evidence = _observed(survey, seed, workers)
-    prices, pricing = evidence.prices[track.pool.runs_per_group], survey.pricing
+        evidence = _observed(plan_inputs, seed, workers)
+    prices, pricing = evidence.prices[track.pool.runs_per_group], plan_inputs.pricing
     best_rank = pricing.best_rank[track.pool.runs_per_group]
     # A replay has paid for nothing yet, however many labels it has.
-    waiting = unlabelled(survey.labels.on(pricing.pairs)) | (basis != "recorded")
+    waiting = unlabelled(plan_inputs.labels.on(pricing.pairs)) | (basis != "recorded")
 
     def row(depth: int, forecast: Forecast | None = None) -> DepthRow:
         cost, left = prices.cost(depth), int(np.count_nonzero(waiting & (best_rank <= depth)))
         if basis == "simulated":
             return DepthRow(depth, cost, round(cost.judgments / prices.passes), forecast, False)
-        exact = not survey.unlabelled[survey.pool.to_depth(depth)].any()
+        exact = not plan_inputs.unlabelled[plan_inputs.pool.to_depth(depth)].any()
         return DepthRow(depth, cost, left, forecast, exact)
 
-    rows = list(map(row, survey.depths, evidence.forecasts, strict=True))
+    rows = list(map(row, plan_inputs.depths, evidence.forecasts, strict=True))
     affordable = prices.affordable(budget) if budget else None
-    aim = survey.depths[-1] if affordable is None else min(affordable, survey.depths[-1])
-    grouped = any(entrant.group for entrant in survey.runs.entrants)
+    aim = plan_inputs.depths[-1] if affordable is None else min(affordable, plan_inputs.depths[-1])
+    grouped = any(metadata.group for metadata in plan_inputs.runs.run_metadata)
     advice = recommend(rows, row, aim, grouped)
     trade_budget = budget or prices.spent(aim if advice.reason == "pilot" else advice.row.depth)
-    in_progress = basis == "recorded" and survey.can_forecast and len(survey.belief.open)
+    in_progress = basis == "recorded" and plan_inputs.can_forecast and len(plan_inputs.belief.open)
     next_pool = waiting & (best_rank <= advice.row.depth) & (advice.reason != "unaffordable")
     return Plan(
         name=track.name,
         basis=basis,
         options=options,
-        topics=len(survey.runs.topics),
-        runs=len(survey.runs),
-        pooled_runs=len(survey.pool.contributors),
+        topics=len(plan_inputs.runs.topics),
+        runs=len(plan_inputs.runs),
+        pooled_runs=len(plan_inputs.pool.contributors),
         grouped=grouped,
-        labels=int(np.count_nonzero(survey.labels.judged)),
-        labels_beyond=int(np.count_nonzero(survey.labels.judged & ~survey.deepest)),
+        labels=int(np.count_nonzero(plan_inputs.labels.judged)),
+        labels_beyond=int(np.count_nonzero(plan_inputs.labels.judged & ~plan_inputs.deepest)),
         currency=staff.tariff.currency,
         rows=rows,
         caps=[
             CapRow(
                 cap,
                 len(pricing.pooled[cap]),
-                list(map(own.cost, survey.depths)),
+                list(map(own.cost, plan_inputs.depths)),
                 own.affordable(budget) if budget else None,
             )
             for cap, own in evidence.prices.items()
@@ -109,23 +109,25 @@ def _plan_track(
         affordable=(affordable, prices.cost(affordable)) if affordable else None,
         trade_budget=trade_budget,
         trade_offs=trade_offs(
-            survey, prices, trade_budget, evidence.labellings, options.miss, seed
+            plan_inputs, prices, trade_budget, evidence.labellings, options.miss, seed
         ),
-        outlook=topic_outlooks(survey.belief, Matches.concat(survey.matches), survey.threshold)
+        outlook=topic_outlooks(
+            plan_inputs.belief, Matches.concat(plan_inputs.matches), plan_inputs.threshold
+        )
         if in_progress
         else [],
         recommendation=advice,
         next_pool=None if basis == "simulated" else pricing.pairs.subset(next_pool),
-        notices=[*reader.notices, *_notices(reader, survey, basis)],
+        notices=[*reader.notices, *_notices(reader, plan_inputs, basis)],
     )
 
 
-def _basis(reader: TrackReader, survey: Survey) -> Basis:
+def _basis(reader: TrackReader, plan_inputs: PlanInputs) -> Basis:
     if reader.track.runs.synthetic:
         return "simulated"
     if reader.track.judging.truth:
         return "truth"
-    return "runs" if survey.unlabelled.all() else "recorded"
+    return "runs" if plan_inputs.unlabelled.all() else "recorded"
 
 
 def _budget(reader: TrackReader, staff: Staff, options: PlanOptions) -> Allowance | None:
@@ -137,24 +139,24 @@ def _budget(reader: TrackReader, staff: Staff, options: PlanOptions) -> Allowanc
     return None if options.hours is None else Allowance("hours", options.hours)
 
 
-def _observed(survey: Survey, seed: int, workers: Workers) -> _Evidence:
-    if not survey.can_forecast:
-        return _Evidence(survey.pricing.prices, [None] * len(survey.depths), None)
-    relevant = labellings(survey.belief, survey.threshold, seed)
-    forecasts = outcomes(survey.ladder, relevant, seed, workers).forecasts()
-    return _Evidence(survey.pricing.prices, forecasts, relevant)
+def _observed(plan_inputs: PlanInputs, seed: int, workers: Workers) -> _Evidence:
+    if not plan_inputs.can_forecast:
+        return _Evidence(plan_inputs.pricing.prices, [None] * len(plan_inputs.depths), None)
+    relevant = labellings(plan_inputs.belief, plan_inputs.threshold, seed)
+    forecasts = outcomes(plan_inputs.depth_scorer, relevant, seed, workers).forecasts()
+    return _Evidence(plan_inputs.pricing.prices, forecasts, relevant)
 
 
 def _simulated(
-    reader: RememberingReader, staff: Staff, first: Survey, count: int, workers: Workers
+    reader: CachingReader, staff: Staff, first: PlanInputs, count: int, workers: Workers
 ) -> _Evidence:
     start, depths = reader.config.campaign.seed, first.depths
     # Every campaign is priced equally deep, so that their mean is a price at every depth.
     reach = next(iter(first.pricing.prices.values())).reach
 
     def one(seed: int) -> tuple[dict[Cap, PriceList], Outcomes]:
-        own = RememberingReader(reader.config.with_seed(seed), reader.index, memory=reader.memory)
-        return _measured(Survey.of(own, staff, depths, None, SERIAL, reach), seed)
+        own = CachingReader(reader.config.with_seed(seed), reader.index, memory=reader.memory)
+        return _measured(PlanInputs.of(own, staff, depths, None, SERIAL, reach), seed)
 
     others = workers.repeat("Simulating campaigns", one, range(start + 1, start + count))
     done = [_measured(first, start), *others]
@@ -166,9 +168,9 @@ def _simulated(
     return _Evidence(prices, forecasts, first.labels.grade[np.newaxis] >= first.threshold)
 
 
-def _measured(survey: Survey, seed: int) -> tuple[dict[Cap, PriceList], Outcomes]:
-    relevant = survey.labels.grade[np.newaxis] >= survey.threshold
-    return survey.pricing.prices, outcomes(survey.ladder, relevant, seed, SERIAL)
+def _measured(plan_inputs: PlanInputs, seed: int) -> tuple[dict[Cap, PriceList], Outcomes]:
+    relevant = plan_inputs.labels.grade[np.newaxis] >= plan_inputs.threshold
+    return plan_inputs.pricing.prices, outcomes(plan_inputs.depth_scorer, relevant, seed, SERIAL)
 
 
 def _loosest(prices: dict[Cap, PriceList], cap: Cap) -> PriceList:
@@ -177,17 +179,17 @@ def _loosest(prices: dict[Cap, PriceList], cap: Cap) -> PriceList:
     return next(looser, list(prices.values())[-1])
 
 
-def _notices(reader: TrackReader, survey: Survey, basis: Basis) -> Iterator[Problem]:
+def _notices(reader: TrackReader, plan_inputs: PlanInputs, basis: Basis) -> Iterator[Problem]:
     if not reader.track.pool.is_whole:
         cause = "the plan is for judging whole depth pools"
         yield notice("plan", cause, "It ignores `pool.strategy`, `pool.budget` and `pool.stop`.")
     if basis in ("runs", "simulated"):
         return
-    share = float(np.mean(~survey.unlabelled[survey.deepest]))
+    share = float(np.mean(~plan_inputs.unlabelled[plan_inputs.deepest]))
     if not share:
         cause = "no judged pair is in the pool, so nothing is forecast"
         yield notice("plan", cause, "Are the document ids spelt alike on both sides?")
-    elif not survey.can_forecast:
+    elif not plan_inputs.can_forecast:
         cause = "the pool's judgments are not of both kinds, so nothing is forecast"
         yield notice("plan", cause, "Judge more, and list non-relevant documents too.")
     elif share < _THIN_PILOT:

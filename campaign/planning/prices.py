@@ -116,10 +116,12 @@ def _caps(track: Track, runs: RunSet, chosen: tuple[int, ...]) -> dict[Cap, tupl
     """The track's own cap, and the usual ones that give another set of runs."""
     own, excluded = track.pool.runs_per_group, track.pool.exclude_types
     # Runs that were inferred not to have been pooled stay out under every cap.
-    barred = set(contributors(runs.entrants, own, excluded)) - set(chosen)
+    barred = set(contributors(runs.run_metadata, own, excluded)) - set(chosen)
     found = {own: chosen}
     for cap in (None, *_USUAL_CAPS):
-        members = tuple(at for at in contributors(runs.entrants, cap, excluded) if at not in barred)
+        members = tuple(
+            at for at in contributors(runs.run_metadata, cap, excluded) if at not in barred
+        )
         if members and members not in found.values():
             found[cap] = members
     return dict(sorted(found.items(), key=lambda item: item[0] or NEVER))

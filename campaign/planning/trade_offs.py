@@ -8,7 +8,7 @@ import numpy as np
 from campaign.core.arrays import Floats, Mask, ratio
 from campaign.core.randomness import generator
 from campaign.core.workers import Workers
-from campaign.planning.depth_scorer import Ladder
+from campaign.planning.depth_scorer import DepthScorer
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.studies.intervals import Interval
 
@@ -27,15 +27,17 @@ class TradeOff:
     """MAP's, against faultless judgments of the fullest pool on endlessly many such topics."""
 
 
-def judgments_if_doubled(ladder: Ladder, relevant: Mask, depth: int, miss: float) -> float:
+def judgments_if_doubled(
+    depth_scorer: DepthScorer, relevant: Mask, depth: int, miss: float
+) -> float:
     """For the average pair."""
-    error = _error_rates(ladder, relevant, depth, miss)[ladder.pool.to_depth(depth)]
+    error = _error_rates(depth_scorer, relevant, depth, miss)[depth_scorer.pool.to_depth(depth)]
     return 2 + float(np.mean(2 * error * (1 - error)))
 
 
 def rated(
     options: Sequence[TradeOff],
-    ladder: Ladder,
+    depth_scorer: DepthScorer,
     labellings: Mask,
     miss: float,
     seed: int,
@@ -44,15 +46,17 @@ def rated(
     """New topics are drawn from the present ones, each with several sets of assessors' errors."""
     repeats = [labellings[at % len(labellings)] for at in range(_REPEATS)]
     lots = generator("errors", seed).random((len(repeats), labellings.shape[1]))
-    ideal = runs_above(np.sum([ladder.average_precision(each) for each in repeats], axis=(0, 2)))
+    ideal = runs_above(
+        np.sum([depth_scorer.average_precision(each) for each in repeats], axis=(0, 2))
+    )
 
     def rate(option: TradeOff) -> TradeOff:
-        pooled, scores = ladder.pool.to_depth(option.depth), []
+        pooled, scores = depth_scorer.pool.to_depth(option.depth), []
         for relevant, lot in zip(repeats, lots, strict=True):
-            error = _error_rates(ladder, relevant, option.depth, miss)
+            error = _error_rates(depth_scorer, relevant, option.depth, miss)
             if option.double:  # two of three must err
                 error = error**2 * (3 - 2 * error)
-            scores.append(ladder.average_precision(pooled & (relevant ^ (lot < error))))
+            scores.append(depth_scorer.average_precision(pooled & (relevant ^ (lot < error))))
         by_topic = np.hstack(scores)
         chances = np.full(by_topic.shape[1], 1 / by_topic.shape[1])
         draws = generator("topics", seed).multinomial(option.topics, chances, _SAMPLES)
@@ -62,8 +66,8 @@ def rated(
     return workers.map("Weighing trade-offs", rate, options)
 
 
-def _error_rates(ladder: Ladder, relevant: Mask, depth: int, miss: float) -> Floats:
+def _error_rates(depth_scorer: DepthScorer, relevant: Mask, depth: int, miss: float) -> Floats:
     """(pairs,): each pooled pair's chance of a wrong label, if false alarms make up for misses."""
-    pairs, pooled = ladder.pool.pairs, ladder.pool.to_depth(depth)
+    pairs, pooled = depth_scorer.pool.pairs, depth_scorer.pool.to_depth(depth)
     odds = ratio(pairs.per_topic(pooled & relevant), pairs.per_topic(pooled & ~relevant))
     return np.where(pooled, np.where(relevant, miss, miss * odds.clip(max=1)[pairs.topic]), 0)

@@ -9,12 +9,12 @@ from campaign.core.arrays import Ints, position_in_segment
 from campaign.core.pairs import Pairs
 from campaign.core.pool import NEVER, Pool
 from campaign.core.problems import refusal
-from campaign.core.runs import Entrant, Run, RunSet
+from campaign.core.runs import Run, RunMetadata, RunSet
 from campaign.core.strings import Strings
 
 
 def contributors(
-    entrants: Sequence[Entrant],
+    run_metadata: Sequence[RunMetadata],
     runs_per_group: int | None = None,
     exclude_types: Collection[str] = (),
 ) -> tuple[int, ...]:
@@ -22,15 +22,15 @@ def contributors(
     excluded = {kind.casefold() for kind in exclude_types}
     willing = [
         at
-        for at, entrant in enumerate(entrants)
-        if entrant.pooled is not False and (entrant.type or "").casefold() not in excluded
+        for at, metadata in enumerate(run_metadata)
+        if metadata.pooled is not False and (metadata.type or "").casefold() not in excluded
     ]
-    willing.sort(key=lambda at: (entrants[at].priority is None, entrants[at].priority))
+    willing.sort(key=lambda at: (run_metadata[at].priority is None, run_metadata[at].priority))
     taken: Counter[str] = Counter()
     chosen = []
     for at in willing:
-        taken[entrants[at].group_name] += 1
-        if runs_per_group is None or taken[entrants[at].group_name] <= runs_per_group:
+        taken[run_metadata[at].group_name] += 1
+        if runs_per_group is None or taken[run_metadata[at].group_name] <= runs_per_group:
             chosen.append(at)
     if not chosen:
         raise refusal(

@@ -23,7 +23,9 @@ _CONNECT_SECONDS = 10
 
 
 @contextmanager
-def hired(jobs: int | None, progress: Progress | None, scheduler: str | None) -> Iterator[Workers]:
+def executor(
+    jobs: int | None, progress: Progress | None, scheduler: str | None
+) -> Iterator[Workers]:
     """Workers, with the cluster at `scheduler` if that is given."""
     # The work is already spread over threads, and BLAS's own would only spin beside them.
     with (

@@ -12,7 +12,7 @@ from campaign.core.arrays import Ints
 from campaign.core.matches import Matches
 from campaign.core.problems import refusal
 from campaign.core.randomness import key_of
-from campaign.core.runs import Entrant
+from campaign.core.runs import RunMetadata
 from campaign.judging.assessed import Assessed
 from campaign.studies.levels import Level
 
@@ -23,7 +23,7 @@ By = Literal["group", "run", "type"]
 class Contributions:
     """Which pooled run brought which pair."""
 
-    entrants: Sequence[Entrant]
+    run_metadata: Sequence[RunMetadata]
     contributors: Sequence[int]
     matches: Sequence[Matches]
     depth: int
@@ -34,8 +34,8 @@ class Contributions:
     def members(self, by: By) -> dict[str, list[int]]:
         members = defaultdict(list)
         for at in self.contributors:
-            entrant = self.entrants[at]
-            name = {"group": entrant.group_name, "run": entrant.name, "type": entrant.type}[by]
+            metadata = self.run_metadata[at]
+            name = {"group": metadata.group_name, "run": metadata.name, "type": metadata.type}[by]
             if name:
                 members[name].append(at)
         if not members:

@@ -122,8 +122,8 @@ class _Comparer:
             for at in level.left_out:
                 for m, measure in enumerate(measures):
                     yield LeftOut(
-                        scorer.runs.entrants[at].name,
-                        scorer.runs.entrants[at].group_name,
+                        scorer.runs.run_metadata[at].name,
+                        scorer.runs.run_metadata[at].group_name,
                         measure.name,
                         float(full[m, at]),
                         float(outcome.scores[m, at]),

@@ -50,8 +50,8 @@ class UnpooledStudy:
 
     def run(self, workers: Workers) -> list[UnpooledRun]:
         scorer, contributions = self.scorer, self.contributions
-        qrels, entrants = contributions.final.qrels, scorer.runs.entrants
-        outsiders = [at for at in range(len(entrants)) if at not in contributions.contributors]
+        qrels, run_metadata = contributions.final.qrels, scorer.runs.run_metadata
+        outsiders = [at for at in range(len(run_metadata)) if at not in contributions.contributors]
         if not outsiders:
             return []
         names = [f"judged@{self.cutoff}", "map", "bpref", "AP'", f"nDCG@{self.cutoff}"]
@@ -59,14 +59,14 @@ class UnpooledStudy:
         truth = _scores(scorer, self.truth, ["map"])[0].tolist() if self.truth else None
         pooled_groups = contributions.members("group")
         # A run whose siblings were pooled loses only what a single left-out run does.
-        kinds = {entrants[at].group_name in pooled_groups for at in outsiders}
+        kinds = {run_metadata[at].group_name in pooled_groups for at in outsiders}
         loss = {has_sibling: self._mean_loss(has_sibling, ap, workers) for has_sibling in kinds}
         bootstrap = NdcgBootstrap(qrels, scorer.conventions.gains, self.cutoff)
         scored = np.isin(qrels.topics, scorer.topics)
 
         def describe(at: int) -> UnpooledRun:
-            entrant, matches = entrants[at], scorer.matches[at]
-            random = generator("bootstrap", self.seed, entrant.name)
+            metadata, matches = run_metadata[at], scorer.matches[at]
+            random = generator("bootstrap", self.seed, metadata.name)
             drawn = bootstrap.draw(matches, self.samples, random)[scored]
             low, high = np.quantile(drawn.mean(axis=0), [0.025, 0.975]).tolist()
             known = (matches.rank <= contributions.depth) & qrels.judged[matches.pair]
@@ -74,13 +74,13 @@ class UnpooledStudy:
             final = contributions.final
             cost = self.meter.price(final.total * holes / final.paid.sum(), overhead=0)
             return UnpooledRun(
-                entrant.name,
-                entrant.group_name,
+                metadata.name,
+                metadata.group_name,
                 judged[at],
                 ap[at],
                 bpref[at],
                 condensed[at],
-                ap[at] + loss[entrant.group_name in pooled_groups],
+                ap[at] + loss[metadata.group_name in pooled_groups],
                 ndcg[at],
                 float(drawn.mean()),
                 low,

@@ -10,7 +10,7 @@ from campaign.core.problems import (
     Problem,
     raise_errors,
 )
-from campaign.core.runs import Entrant, Run, RunSet
+from campaign.core.runs import Run, RunMetadata, RunSet
 from campaign.formats.run_table import RunTable
 from campaign.formats.runs import RunRules
 
@@ -33,7 +33,7 @@ class Intake:
 class Submission[Kept]:
     path: Path
     problems: list[Problem] = field(default_factory=list)
-    entrant: Entrant = field(default_factory=lambda: Entrant(""))
+    metadata: RunMetadata = field(default_factory=lambda: RunMetadata(""))
     kept: Kept | None = None
     """None for a run that is not used."""
     tag: str | None = None
@@ -56,7 +56,7 @@ class Submissions[Kept]:
         return used
 
     def run_set(self: Submissions[Run]) -> RunSet:
-        return RunSet.of([(each.entrant, run) for each, run in self.accepted()])
+        return RunSet.of([(each.metadata, run) for each, run in self.accepted()])
 
 
 def identity(path: Path) -> str:

@@ -105,7 +105,7 @@ def _read_as(role: Role, source: Source, path: Path) -> Found:
 def _as_table(source: Source) -> list[Problem]:
     rows = parse_run_table(source, Path()).rows
     # A table of scores has a `run` column too, and so has a run, in many rows.
-    if not any(row.file or row.entrant.group or row.entrant.pooled for row in rows):
+    if not any(row.file or row.metadata.group or row.metadata.pooled for row in rows):
         raise source.refusal("table", "the table has no files or groups", "Fill them in.")
     return []
 

@@ -32,7 +32,7 @@ def pool_files(
 
     submissions = read_submissions(intake, top, workers)
     runs = submissions.run_set()
-    pooled = contributors(runs.entrants, runs_per_group)
+    pooled = contributors(runs.run_metadata, runs_per_group)
     return depth_pool(runs, pooled, depth), submissions.problems
 
 

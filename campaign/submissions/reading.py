@@ -104,7 +104,7 @@ def _identical[Kept](read: Sequence[Submission[Kept]]) -> Iterator[Problem]:
     alike = defaultdict(list)
     for each in read:
         if each.fingerprint:
-            alike[each.fingerprint].append(each.entrant.name)
+            alike[each.fingerprint].append(each.metadata.name)
     for names in alike.values():
         if len(names) > 1:
             cause = f"{len(names)} runs have identical rankings: {listing(names, 10)}"

@@ -13,7 +13,7 @@ from campaign.core.problems import (
     quoted,
     suggestion,
 )
-from campaign.core.runs import Entrant
+from campaign.core.runs import RunMetadata
 from campaign.formats.run_table import RunTable
 from campaign.formats.source import STDIN
 from campaign.submissions.intake import Intake, Submission, identity
@@ -32,7 +32,9 @@ def name_runs[Kept](read: Sequence[Submission[Kept]], intake: Intake) -> Iterato
     for each in read:
         tagged[each.tag].append(each)
     for each in read:
-        each.entrant = Entrant(each.tag if each.tag and len(tagged[each.tag]) == 1 else short[each])
+        each.metadata = RunMetadata(
+            each.tag if each.tag and len(tagged[each.tag]) == 1 else short[each]
+        )
     for tag, sharing in tagged.items():
         if tag and len(sharing) > 1:
             files = listing([short[each] for each in sharing], 10)
@@ -40,7 +42,7 @@ def name_runs[Kept](read: Sequence[Submission[Kept]], intake: Intake) -> Iterato
             yield notice("shared-tag", cause, "Paths name them, unless a run table does.")
     if intake.table:
         yield from _apply_table(read, intake.table, intake.files)
-    for name, count in Counter(each.entrant.name for each in read).items():
+    for name, count in Counter(each.metadata.name for each in read).items():
         if count > 1:
             remedy = "Give each its own name in a run table's `run` column."
             yield Problem("name", f"{count} runs are named {quoted(name)}", remedy)
@@ -54,15 +56,15 @@ def _apply_table[Kept](
     for spelling in (lambda p: Path(p.stem).stem, lambda p: p.stem, lambda p: p.name):
         counts = Counter(spelling(each.path) for each in read)
         by_name |= {spelling(each.path): each for each in read if counts[spelling(each.path)] == 1}
-    by_name |= {each.entrant.name: each for each in read}
+    by_name |= {each.metadata.name: each for each in read}
     unlisted = dict.fromkeys(read)
     for row in table.rows:
-        name = row.entrant.name
+        name = row.metadata.name
         if each := by_path[identity(row.file)] if row.file else by_name.get(name):
             if each not in unlisted:
                 cause = f"an earlier row is also for the run in {quoted(each.path)}"
                 yield Problem("table", cause, "List each once.", table.name, [row.line])
-            each.entrant = replace(row.entrant, name=name or each.entrant.name)
+            each.metadata = replace(row.metadata, name=name or each.metadata.name)
             unlisted.pop(each, None)
             each.problems = [
                 replace(p, cause=f"{p.file}: {p.cause}", file=table.name, lines=[row.line])
@@ -82,5 +84,5 @@ def _apply_table[Kept](
         remedy = "Add a row for each, with its group and whether it is pooled, or move the file."
         yield Problem("unlisted", cause, remedy, table.name)
     else:
-        cause = f"the table does not list {listing([each.entrant.name for each in unlisted])}"
+        cause = f"the table does not list {listing([each.metadata.name for each in unlisted])}"
         yield notice("unlisted", cause, "Each counts as a group of its own.", table.name)

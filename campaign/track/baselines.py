@@ -42,8 +42,8 @@ class TrackBaselines:
         searcher = Searcher(Strings.of(corpus.position), corpus.words, ids, queries, single)
         runs = searcher.runs(self.baselines, workers)
         self._check_answers(runs, queries)
-        entrants = (*submitted.entrants, *(each.entrant for each in self.baselines))
-        return RunSet(ids, entrants, (*submitted.runs, *runs))
+        run_metadata = (*submitted.run_metadata, *(each.metadata for each in self.baselines))
+        return RunSet(ids, run_metadata, (*submitted.runs, *runs))
 
     def queries(self, ids: Sequence[str], topics: Sequence[Topic]) -> dict[str, list[str]]:
         """For each `query` setting, one text for each of `ids`."""
@@ -73,14 +73,16 @@ class TrackBaselines:
             raise self.refuse(cause, "Lower one of them.", *_KEYS)
 
     def check_names(self, submitted: Iterable[str]) -> None:
-        if shared := sorted({each.entrant.name for each in self.baselines}.intersection(submitted)):
+        if shared := sorted(
+            {each.metadata.name for each in self.baselines}.intersection(submitted)
+        ):
             cause = f"a submitted run has the name of a baseline: {listing(shared)}"
             raise self.refuse(cause, "Give the baseline another `name`.", *_KEYS)
 
     def _check_answers(self, runs: Sequence[Run], queries: dict[str, list[str]]) -> None:
         unanswered: dict[tuple[str, ...], list[str]] = {}
         for baseline, run in zip(self.baselines, runs, strict=True):
-            name = baseline.entrant.name
+            name = baseline.metadata.name
             if not len(run.docs):
                 cause = f"{quoted(name)} retrieves nothing: no document has a word of any query"
                 raise self.refuse(cause, "Check the corpus, the topics and `stopwords`.", *_KEYS)

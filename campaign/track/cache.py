@@ -20,7 +20,7 @@ Memory = dict[Hashable, tuple[Any, list[Problem], dict[Path, str]]]
 
 
 @dataclass(eq=False)
-class RememberingReader(TrackReader):
+class CachingReader(TrackReader):
     memory: Memory = field(default_factory=dict)
 
     def source(self, written: str, *keys: str | int) -> Source:
@@ -65,7 +65,7 @@ def remember(configs: list[Config], workers: Workers) -> Memory:
             reads = track.model_dump_json(exclude={"pool", "measures", "studies"})
             if reads not in seen:
                 seen.add(reads)
-                reader = RememberingReader(config, index, memory=memory)
+                reader = CachingReader(config, index, memory=memory)
                 need_words = read_staff(reader).tariff.needs_words
                 if track.runs.synthetic and not need_words:
                     reader.topics()

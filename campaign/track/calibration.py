@@ -50,7 +50,9 @@ def calibrate(reader: TrackReader, workers: Workers) -> Calibration:
         cause = f"the labels cover {share:.0%} of the pool, too little to fit to"
         raise reader.refusal(cause, "Lower `depth`, or mark the pooled runs in the table.", "pool")
     ranks, depths = min(max(_SCORED_RANKS, depth), runs.longest), usual_levels(depth)
-    names, group = np.unique([entrant.group_name for entrant in runs.entrants], return_inverse=True)
+    names, group = np.unique(
+        [metadata.group_name for metadata in runs.run_metadata], return_inverse=True
+    )
     views = _views(judging, ranks)
     real = profile(views, group, np.isin(np.arange(len(runs)), contributors), depths)
     if not (found := real[f"relevant at depth {depth}"]):
@@ -59,7 +61,7 @@ def calibrate(reader: TrackReader, workers: Workers) -> Calibration:
         )
     length = min(runs.longest, max(1000, depth))
     candidates = max(2 * length, min(100 * depth, 20_000))
-    grades = judging.labels.grade[judging.labels.grade >= judging.desk.threshold]
+    grades = judging.labels.grade[judging.labels.grade >= judging.loop.threshold]
     start = Synthetic(
         topics=len(views),
         groups=len(names),
@@ -69,10 +71,12 @@ def calibrate(reader: TrackReader, workers: Workers) -> Calibration:
         candidates=candidates,
         documents=max(500_000, 4 * candidates),
         relevant=min(max(2 * found / len(views), 1), 50_000),
-        highly_relevant=round(float(np.mean(grades > judging.desk.threshold)), 3),
+        highly_relevant=round(float(np.mean(grades > judging.loop.threshold)), 3),
         manual=round(
             float(
-                np.mean([str(runs.entrants[at].type).casefold() == "manual" for at in contributors])
+                np.mean(
+                    [str(runs.run_metadata[at].type).casefold() == "manual" for at in contributors]
+                )
             ),
             3,
         ),
@@ -93,7 +97,7 @@ def _views(judging: TrackJudging, ranks: int) -> list[TopicView]:
     runs = judging.scorer.runs
     tops = [run.top(ranks) for run in runs.runs]
     pairs, pair = intern_tops(runs.topics, tops)
-    relevant = judging.labels.on(pairs).grade >= judging.desk.threshold
+    relevant = judging.labels.on(pairs).grade >= judging.loop.threshold
     sizes, starts = np.diff(pairs.offsets), offsets_of([len(top.docs) for top in tops])
     grid = np.tile(sizes[:, None, None], (1, len(tops), ranks))
     for at, top in enumerate(tops):

@@ -17,10 +17,10 @@ from campaign.core.runs import RunSet
 from campaign.core.workers import Workers
 from campaign.inference.model import RelevanceModel
 from campaign.judging.assessed import Assessed
-from campaign.judging.assessors import Assessor, Ground, Panel, SimulatedJudge
+from campaign.judging.assessors import Assessor, GroundTruth, Panel, SimulatedJudge
 from campaign.judging.dispatch import Dispatcher, Rules
 from campaign.judging.limits import Budget, StoppingRules
-from campaign.judging.loop import Desk, Trace, as_sample
+from campaign.judging.loop import JudgingLoop, Trace, as_sample
 from campaign.pooling.candidates import Candidates
 from campaign.pooling.depth import depth_pool
 from campaign.pooling.strategy import Strategy, start
@@ -39,7 +39,7 @@ class TrackJudging:
     """As deep as any study looks."""
     labels: Qrels
     scorer: Scorer
-    desk: Desk
+    loop: JudgingLoop
     panel: Panel
     seed: int
     ledger: LedgerLabels | None = None
@@ -66,12 +66,12 @@ class TrackJudging:
         team = team_size(track, ledger.worklog) if ledger else len(staff.assessors)
         meter = staff.meter(len(runs.topics), team, lengths)
         owner = None if track.judging.open_panel else panel.owner
-        desk = Desk(table, meter, track.judging.panel.merge, threshold, owner)
+        loop = JudgingLoop(table, meter, track.judging.panel.merge, threshold, owner)
         pool, labels = pool.on(table), labels.on(table)
         scorer = Scorer.of(runs, table, conventions, workers)
         model = RelevanceModel(table, scorer.matches, pool.to_depth(choice.depth))
         scorer = replace(scorer, model=model)
-        return cls(track, choice, pool, labels, scorer, desk, panel, seed, ledger)
+        return cls(track, choice, pool, labels, scorer, loop, panel, seed, ledger)
 
     @property
     def recorded(self) -> bool:
@@ -91,8 +91,8 @@ class TrackJudging:
         if self.ledger:
             return self._ledger_trace(self.ledger)
         pairs = np.flatnonzero(self.labels.judged)
-        judgments = replace(self.desk.meter.as_expected(pairs), grade=self.labels.grade[pairs])
-        return Trace(judgments, replace(self.desk.assess(judgments), qrels=self.labels))
+        judgments = replace(self.loop.meter.as_expected(pairs), grade=self.labels.grade[pairs])
+        return Trace(judgments, replace(self.loop.assess(judgments), qrels=self.labels))
 
     @property
     def final(self) -> Assessed:
@@ -103,8 +103,8 @@ class TrackJudging:
         final, rest = self.final, self.pool.to_depth(depth) & ~self.final.paid
         if self.recorded or not rest.any():
             return final
-        more = self.desk.assess(self._judge(1).judge(np.flatnonzero(rest)))
-        qrels = Qrels(self.desk.table, np.where(rest, more.qrels.grade, final.qrels.grade))
+        more = self.loop.assess(self._judge(1).judge(np.flatnonzero(rest)))
+        qrels = Qrels(self.loop.table, np.where(rest, more.qrels.grade, final.qrels.grade))
         return Assessed(qrels, final.usage + more.usage, final.paid | rest)
 
     def judge_as_set(self, contributors: Sequence[int], trial: int = 1) -> Trace:
@@ -116,7 +116,7 @@ class TrackJudging:
     def candidates(self, contributors: Sequence[int]) -> Candidates:
         runs = [self.scorer.runs.runs[at] for at in contributors]
         matches = [self.scorer.matches[at] for at in contributors]
-        return Candidates.of(self.desk.table, runs, matches, self.choice.depth)
+        return Candidates.of(self.loop.table, runs, matches, self.choice.depth)
 
     def judge(
         self,
@@ -128,7 +128,7 @@ class TrackJudging:
     ) -> Trace:
         candidates = self._for_trial(candidates, trial, budget)
         chooser = start(strategy.name, strategy.parameters, candidates)
-        return self.desk.run(chooser, candidates, self._judge(trial), budget, stop)
+        return self.loop.run(chooser, candidates, self._judge(trial), budget, stop)
 
     def dispatcher(self) -> Dispatcher:
         """For a ledger. It draws as a simulation's first trial does."""
@@ -136,10 +136,10 @@ class TrackJudging:
         assessors, pool = self.track.judging.assessors, self.track.pool
         claimed = np.array([bool(each.topics) for each in assessors])[self.panel.owner]
         rules = Rules(self.panel, claimed, pool.budget, pool.stop)
-        return Dispatcher(self.ledger.worklog, self.desk, self._offered, self._begin, rules)
+        return Dispatcher(self.ledger.worklog, self.loop, self._offered, self._begin, rules)
 
     def _for_trial(self, candidates: Candidates, trial: int, budget: Budget | None) -> Candidates:
-        seed, threshold = (self.seed, trial), self.desk.threshold
+        seed, threshold = (self.seed, trial), self.loop.threshold
         return replace(candidates, threshold=threshold, seed=seed, budgeted=bool(budget))
 
     @cached_property
@@ -151,7 +151,7 @@ class TrackJudging:
         return start(strategy.name, strategy.parameters, self._offered)
 
     def _ledger_trace(self, ledger: LedgerLabels) -> Trace:
-        judgments, assessed = ledger.judgments(self.desk), ledger.assessed(self.desk)
+        judgments, assessed = ledger.judgments(self.loop), ledger.assessed(self.loop)
         if self.track.pool.is_whole:  # what is still to judge is pooled, and not yet paid for
             grade = assessed.qrels.grade
             waiting = self.pool.to_depth(self.choice.depth) & ~assessed.paid
@@ -165,24 +165,24 @@ class TrackJudging:
         panel = self.panel
         if self.recorded:  # real labels are replayed as they are, whatever models the config names
             panel = Panel([Assessor("recorded")], np.zeros(len(self.labels.topics), np.int64))
-        return SimulatedJudge(self._ground, panel, self.desk.meter, self.seed, trial)
+        return SimulatedJudge(self._ground_truth, panel, self.loop.meter, self.seed, trial)
 
     @cached_property
-    def _ground(self) -> Ground:
-        table, labels, runs = self.desk.table, self.labels, self.scorer.runs
+    def _ground_truth(self) -> GroundTruth:
+        table, labels, runs = self.loop.table, self.labels, self.scorer.runs
         best_rank = np.full(len(table), runs.longest + 1)
         for matches in self.scorer.matches:
             best_rank[matches.pair] = np.minimum(best_rank[matches.pair], matches.rank)
-        relevant, known = (table.per_topic(labels.grade >= g) for g in (self.desk.threshold, 0))
+        relevant, known = (table.per_topic(labels.grade >= g) for g in (self.loop.threshold, 0))
         if labels.complete and any(
             assessor.model != "perfect" for assessor in self.panel.assessors
         ):
             # Complete truth has a whole corpus of labels, so a usual pool stands in for them.
             usual = depth_pool(runs, self.choice.contributors, DEFAULT_DEPTH).pairs
             known = np.diff(usual.offsets)
-            relevant = usual.per_topic(labels.on(usual).grade >= self.desk.threshold)
+            relevant = usual.per_topic(labels.on(usual).grade >= self.loop.threshold)
         pooled = table.per_topic(self.pool.to_depth(self.choice.depth))
-        return Ground(labels, self.desk.threshold, best_rank, relevant, known, pooled)
+        return GroundTruth(labels, self.loop.threshold, best_rank, relevant, known, pooled)
 
 
 def document_lengths(

@@ -15,7 +15,7 @@ from campaign.core.qrels import Qrels
 from campaign.core.records import ORGANISER, Record
 from campaign.judging.assessed import Assessed
 from campaign.judging.cost import USAGE_ROWS, Meter
-from campaign.judging.loop import Desk
+from campaign.judging.loop import JudgingLoop
 from campaign.judging.worklog import Logged, Worklog, interned
 
 
@@ -41,22 +41,22 @@ class LedgerLabels:
         worklog.add(records)
         return cls.of(worklog)
 
-    def judgments(self, desk: Desk) -> Judgments:
-        """On the desk's table, which holds every answered pair."""
-        return self.logged.priced(desk.table.locate(self.table)[self.pair], desk.meter)
+    def judgments(self, loop: JudgingLoop) -> Judgments:
+        """On the loop's table, which holds every answered pair."""
+        return self.logged.priced(loop.table.locate(self.table)[self.pair], loop.meter)
 
-    def assessed(self, desk: Desk) -> Assessed:
+    def assessed(self, loop: JudgingLoop) -> Assessed:
         """With the cost of all the work, also of that which left nothing in the qrels."""
         log = self.worklog
         sunk = np.zeros((USAGE_ROWS, len(log.work)))
         for (who, topic), work in log.sunk().items():
-            sunk[:, topic] += desk.meter.usage_of(log.names[who], *vars(work).values())
-        return replace(desk.assess(self.judgments(desk)), sunk=sunk)
+            sunk[:, topic] += loop.meter.usage_of(log.names[who], *vars(work).values())
+        return replace(loop.assess(self.judgments(loop)), sunk=sunk)
 
     def qrels(self, track: Track, owner: Ints | None) -> Qrels:
         judging, threshold = track.judging, track.relevance.threshold
-        desk = Desk(self.table, Meter(judging.cost), judging.panel.merge, threshold, owner)
-        return desk.assess(self.logged.priced(self.pair, desk.meter)).qrels
+        loop = JudgingLoop(self.table, Meter(judging.cost), judging.panel.merge, threshold, owner)
+        return loop.assess(self.logged.priced(self.pair, loop.meter)).qrels
 
     def notices(self, file: str) -> Iterator[Problem]:
         if strays := self.worklog.strays:

@@ -47,7 +47,7 @@ def contributions_of(judging: TrackJudging) -> Contributions:
     scorer, choice = judging.scorer, judging.choice
     whole = np.array_equal(judging.final.paid, judging.pool.to_depth(choice.depth))
     return Contributions(
-        scorer.runs.entrants,
+        scorer.runs.run_metadata,
         choice.contributors,
         scorer.matches,
         choice.depth,
@@ -59,7 +59,7 @@ def contributions_of(judging: TrackJudging) -> Contributions:
 def study_levels(
     studies: Studies, judging: TrackJudging, contributions: Contributions
 ) -> Iterator[Level]:
-    final, threshold, seed = judging.final, judging.desk.threshold, judging.seed
+    final, threshold, seed = judging.final, judging.loop.threshold, judging.seed
     covered = labelled_share(judging.pool, judging.choice.depth, judging.labelled) >= COVERED
     if studies.depth and (depths := studies.depth.depths):
         yield from depth_levels(

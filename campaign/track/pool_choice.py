@@ -22,19 +22,19 @@ class PoolChoice:
 
 def choose_pool(settings: PoolSettings, runs: RunSet, labelled: Pairs | None) -> PoolChoice:
     """`labelled` is None where any pair can be judged."""
-    types = sorted({entrant.type for entrant in runs.entrants if entrant.type})
+    types = sorted({metadata.type for metadata in runs.run_metadata if metadata.type})
     known = set(map(str.casefold, types))
     for unknown in (kind for kind in settings.exclude_types if kind.casefold() not in known):
         advice = suggestion(unknown, types) if types else "Add a `type` column to the run table."
         raise refusal("config", f"pool.exclude_types: no run is of type {quoted(unknown)}", advice)
-    chosen = contributors(runs.entrants, settings.runs_per_group, settings.exclude_types)
+    chosen = contributors(runs.run_metadata, settings.runs_per_group, settings.exclude_types)
     if settings.depth:
         return PoolChoice(settings.depth, chosen, "config")
     if labelled is None:
         return PoolChoice(DEFAULT_DEPTH, chosen, "default")
     depth, explained = covered_depth(runs, chosen, labelled)
     # Runs that were never pooled are often labelled at the top, which makes the pool seem shallow.
-    doubtful = explained < len(labelled) / 2 and all(e.pooled is None for e in runs.entrants)
+    doubtful = explained < len(labelled) / 2 and all(e.pooled is None for e in runs.run_metadata)
     if doubtful and (likely := set(chosen) & set(infer_contributors(runs, labelled))):
         inferred = tuple(sorted(likely))
         deeper, more = covered_depth(runs, inferred, labelled)

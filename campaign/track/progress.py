@@ -33,7 +33,7 @@ class LedgerProgress:
     @classmethod
     def of(cls, dispatcher: Dispatcher, team: int | None = None) -> Self:
         log = dispatcher.worklog
-        judged, to_do = sum(map(len, dispatcher.lineup.labels)), int(dispatcher.to_do().sum())
+        judged, to_do = sum(map(len, dispatcher.queue.labels)), int(dispatcher.to_do().sum())
         return cls(
             len(dispatcher.keys),
             judged,
@@ -44,7 +44,7 @@ class LedgerProgress:
             len(dispatcher.disputes),
             sum(map(len, log.model_labels.values())),
             sum(work.untimed for work in log.work),
-            team or dispatcher.desk.meter.assessors,
+            team or dispatcher.loop.meter.assessors,
             list(log.names),
             dispatcher.wanted_still() - to_do,
             sum(work.judgments for work in log.work) - sum(log.judgments),

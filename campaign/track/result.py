@@ -12,7 +12,7 @@ from campaign.core.judge import Judgments
 from campaign.core.plugins import Plugin
 from campaign.core.problems import Problem
 from campaign.core.qrels import Qrels
-from campaign.core.runs import Entrant
+from campaign.core.runs import RunMetadata
 from campaign.core.scores import Scores
 from campaign.judging.agreement import Agreement
 from campaign.judging.cost import Cost
@@ -47,7 +47,7 @@ class Effort:
 class TrackResult:
     settings: Track
     """With the depth and the study levels that were chosen."""
-    entrants: tuple[Entrant, ...]
+    run_metadata: tuple[RunMetadata, ...]
     titles: dict[str, str]
     source: Literal["recorded", "truth", "complete truth"]
     label_count: int

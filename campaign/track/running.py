@@ -80,7 +80,7 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
     contributions = contributions_of(judging)
     track = with_usual_levels(judging, contributions)
     runs, labels, final, seed = inputs.runs, judging.labels, judging.final.qrels, judging.seed
-    threshold, meter, depth = judging.desk.threshold, judging.desk.meter, judging.choice.depth
+    threshold, meter, depth = judging.loop.threshold, judging.loop.meter, judging.choice.depth
     scorer, measures = (
         replace(judging.scorer, topics=final.judged_topics, final=final),
         parse_measures(track.measures),
@@ -107,12 +107,12 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
         )
         unpooled = study.run(workers)
     made = judging.trace.judgments
-    opinions = made.take(~made.ruling)
+    judgments = made.take(~made.adjudication)
     effort, topic_effort = _efforts(judging)
     relevant = labels.grade >= threshold
     return TrackResult(
         settings=track,
-        entrants=runs.entrants,
+        run_metadata=runs.run_metadata,
         titles=inputs.titles,
         source="recorded" if judging.recorded else "complete truth" if labels.complete else "truth",
         label_count=int(np.count_nonzero(inputs.labels.judged)),
@@ -123,7 +123,7 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
         relevant_share=float(ratio((relevant & (final.grade >= threshold)).sum(), relevant.sum())),
         qrels=final,
         judgments=made,
-        agreement=agreement(opinions.pair, opinions.assessor, opinions.grade, threshold),
+        agreement=agreement(judgments.pair, judgments.assessor, judgments.grade, threshold),
         effort=effort,
         topic_effort=topic_effort,
         scores=scores,
@@ -160,7 +160,7 @@ def _model_use(reader: TrackReader, judging: TrackJudging) -> ModelUse | None:
         answered = np.zeros_like(answered)
     filled = reader.model.filling(final.qrels, answered)
     added = int(filled.judged.sum() - (final.qrels.judged & answered).sum())
-    cost = reader.model.price(judging.desk.meter, judging.track.judging.cost.per_million_tokens)
+    cost = reader.model.price(judging.loop.meter, judging.track.judging.cost.per_million_tokens)
     return ModelUse(filled, reader.model.count, added, cost, reader.model_alone)
 
 
@@ -176,12 +176,12 @@ def _scoring_notices(judging: TrackJudging) -> Iterator[Problem]:
 
 
 def _efforts(judging: TrackJudging) -> tuple[Effort, dict[str, Effort]]:
-    final, meter = judging.final, judging.desk.meter
+    final, meter = judging.final, judging.loop.meter
     qrels, table = final.qrels, final.qrels.pairs
     masks = (
         qrels.pooled,
         qrels.judged,
-        qrels.grade >= judging.desk.threshold,
+        qrels.grade >= judging.loop.threshold,
         final.paid & ~qrels.judged,
     )
     counts = np.array([table.per_topic(mask) for mask in masks]).T

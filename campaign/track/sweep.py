@@ -20,7 +20,7 @@ from campaign.runtime.cluster import in_processes, pickled
 from campaign.runtime.plugins import Extensions, plugins_in_use
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.studies.results import StudyRow
-from campaign.track.cache import Memory, RememberingReader, remember
+from campaign.track.cache import CachingReader, Memory, remember
 from campaign.track.campaign import run_campaign
 from campaign.track.result import TrackResult
 
@@ -34,7 +34,7 @@ class CellResult:
     input_hashes: dict[str, str]
 
 
-class Shelf(Protocol):
+class CellCache(Protocol):
     """Keeps finished cells, so that an interrupted sweep resumes."""
 
     def get(self, key: str) -> CellResult | None: ...
@@ -57,18 +57,18 @@ class SweepResult(Tabular):
         return self.header, self.rows
 
 
-def run_sweep(config: Config, shelf: Shelf, workers: Workers) -> SweepResult:
+def run_sweep(config: Config, cell_cache: CellCache, workers: Workers) -> SweepResult:
     cells, code = sweep_cells(config), pickled(Extensions.current())
     plugins = plugins_in_use()
     keys = [_key(cell.config, code + ascii(plugins).encode()) for cell in cells]
-    done = {key: result for key in keys if (result := shelf.get(key))}
+    done = {key: result for key in keys if (result := cell_cache.get(key))}
     resumed = len(done)
     waiting = {key: cell.config for key, cell in zip(keys, cells, strict=True) if key not in done}
     names, configs = list(waiting), list(waiting.values())
     work = partial(_run_cell, remember(configs, workers))
     with closing(in_processes(work, configs, workers)) as finished:
         for at, result in finished:
-            shelf.put(names[at], result)
+            cell_cache.put(names[at], result)
             done[names[at]] = result
             if workers.progress:
                 workers.progress("Running cells", len(done), resumed + len(waiting))
@@ -99,7 +99,7 @@ def _key(config: Config, code: bytes) -> str:
 
 
 def _run_cell(memory: Memory, config: Config) -> CellResult:
-    result = run_campaign(config, SERIAL, partial(RememberingReader, memory=memory))
+    result = run_campaign(config, SERIAL, partial(CachingReader, memory=memory))
     rows = [[track.name, *row] for track in result.tracks for row in _rows(track)]
     notices = [line for track in result.tracks for line in map(str, track.notices)]
     return CellResult(rows, notices, {str(path): sha for path, sha in result.input_hashes.items()})

@@ -40,16 +40,16 @@ class Timeline:
 def timeline(reader: TrackReader, workers: Workers, steps: int, at: int | None = None) -> Timeline:
     """`steps` moments, evenly spaced up to `at` judgments. All are scored on the final topics."""
     judging = judge_track(reader, workers)[1]
-    made, desk, place = judging.trace.judgments, judging.desk, _places(judging)
+    made, loop, place = judging.trace.judgments, judging.loop, _places(judging)
     scorer = replace(judging.scorer, topics=judging.final.qrels.judged_topics)
     measures, last = parse_measures(MEASURES), len(made) if at is None else min(at, len(made))
 
     def played(count: int) -> tuple[Cost, int, Floats]:
-        assessed = desk.assess(made.take(place < count))
+        assessed = loop.assess(made.take(place < count))
         by_topic = scorer.by_topic([assessed.qrels], measures)[0]
-        relevant = int(np.count_nonzero(assessed.qrels.grade >= desk.threshold))
+        relevant = int(np.count_nonzero(assessed.qrels.grade >= loop.threshold))
         return (
-            desk.meter.price(assessed.total),
+            loop.meter.price(assessed.total),
             relevant,
             overall(measures, scorer.topics, by_topic),
         )

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 
 from campaign.core.problems import InputError
 from campaign.core.records import ORGANISER
-from campaign.ledger.assignments import Office
+from campaign.ledger.assignments import Assignments
 from campaign.render.blocks import printable
 from campaign.web.assessor import add_assessor_routes
 from campaign.web.guard import Guard, Site
@@ -25,15 +25,17 @@ _SERVER_FAULTS = ("ledger-io", "links")
 """The request is sound, so the browser keeps it and tries again."""
 
 
-def judging_app(office: Office, texts: Mapping[str, str], links: Links, site: Site) -> ASGIApp:
+def judging_app(
+    assignments: Assignments, texts: Mapping[str, str], links: Links, site: Site
+) -> ASGIApp:
     # The framework's own redirects name a scheme, and behind an HTTPS proxy it guesses http.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     pages = Environment(loader=PackageLoader("campaign.web"), autoescape=True)
     pages.undefined = StrictUndefined
-    pages.globals["campaign"] = office.track.reader.config.campaign.name
-    assessor_page = add_assessor_routes(app, office, texts, links, pages)
-    overview = add_organiser_routes(app, office, texts, links, pages)
+    pages.globals["campaign"] = assignments.track.reader.config.campaign.name
+    assessor_page = add_assessor_routes(app, assignments, texts, links, pages)
+    overview = add_organiser_routes(app, assignments, texts, links, pages)
 
     def message(heading: str, advice: str, status: int = 200) -> Response:
         """It is for anyone, so it does not name the campaign."""

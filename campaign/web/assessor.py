@@ -12,7 +12,7 @@ from campaign.core.records import ORGANISER
 from campaign.formats.links import tag_of
 from campaign.formats.sheets import MAX_SECONDS
 from campaign.judging.worklog import Key
-from campaign.ledger.assignments import Office
+from campaign.ledger.assignments import Assignments
 from campaign.render.blocks import printable
 from campaign.web.guidelines import rendered_guidelines
 from campaign.web.links import Links
@@ -49,13 +49,17 @@ class Answer(Undo):
 
 
 def add_assessor_routes(
-    app: FastAPI, office: Office, texts: Mapping[str, str], links: Links, pages: Environment
+    app: FastAPI,
+    assignments: Assignments,
+    texts: Mapping[str, str],
+    links: Links,
+    pages: Environment,
 ) -> Callable[[str], Response]:
     """Returns the page for a secret, which is what an assessor's link itself opens."""
-    views, guidelines = Views(office, texts), rendered_guidelines(office.track.guidelines)
+    views, guidelines = Views(assignments, texts), rendered_guidelines(assignments.track.guidelines)
 
     def key_of(pair: Pair) -> Key:
-        return office.key(pair.topic, pair.docid)
+        return assignments.key(pair.topic, pair.docid)
 
     def brought_back(name: str, key: Key) -> View:
         return views.state(name, first=key) | {"pair": views.card(name, key)}
@@ -65,7 +69,7 @@ def add_assessor_routes(
         html = pages.get_template("judge.html").render(
             name=links.holder(secret),
             tag=tag_of(secret),
-            settings=office.track.settings,
+            settings=assignments.track.settings,
             guidelines=guidelines,
             organiser=ORGANISER,
         )
@@ -82,20 +86,22 @@ def add_assessor_routes(
     @app.post("/as/{secret}/answer")
     def answer(secret: str, said: Answer) -> Response:
         name, key, note = links.holder(secret), key_of(said), printable(said.note)
-        receipt = office.answer(name, key, said.grade, said.seconds, note, said.token, said.seen)
+        receipt = assignments.answer(
+            name, key, said.grade, said.seconds, note, said.token, said.seen
+        )
         outcome = {"stale": receipt.stale, "pair": views.standing(name, key)}
         return JSONResponse(views.state(name) | outcome)
 
     @app.post("/as/{secret}/undo")
     def undo(secret: str, said: Undo) -> Response:
         name, key = links.holder(secret), key_of(said)
-        receipt = office.undo(name, key, said.seconds, said.token, said.seen)
+        receipt = assignments.undo(name, key, said.seconds, said.token, said.seen)
         return JSONResponse(brought_back(name, key) | {"stale": receipt.stale})
 
     @app.post("/as/{secret}/skip")
     def skip(secret: str, said: Skip) -> Response:
         name = links.holder(secret)
-        office.skip(name, key_of(said), said.seconds, said.token)
+        assignments.skip(name, key_of(said), said.seconds, said.token)
         return JSONResponse(views.state(name))
 
     @app.post("/as/{secret}/resume")

@@ -15,7 +15,7 @@ from campaign.judging.withdrawal import batches
 from campaign.judging.worklog import Key
 from campaign.ledger import assessor_tables as assessors
 from campaign.ledger import status_report as words
-from campaign.ledger.assignments import Office
+from campaign.ledger.assignments import Assignments
 from campaign.ledger.documents.highlight import highlighted
 from campaign.ledger.documents.readable import readable
 from campaign.ledger.review import Review, Search
@@ -30,7 +30,11 @@ _Search = Annotated[Search, Depends()]
 
 
 def add_organiser_routes(
-    app: FastAPI, office: Office, texts: Mapping[str, str], links: Links, pages: Environment
+    app: FastAPI,
+    assignments: Assignments,
+    texts: Mapping[str, str],
+    links: Links,
+    pages: Environment,
 ) -> Callable[[], Response]:
     """Returns the overview, which is what the organiser's link itself opens."""
 
@@ -39,21 +43,21 @@ def add_organiser_routes(
             raise DeadLinkError
 
     routes = APIRouter(prefix="/as/{secret}", dependencies=[Depends(only_the_organiser)])
-    site = _Pages(office, texts, links, pages)
+    site = _Pages(assignments, texts, links, pages)
     routes.get("/person")(site.person)
     routes.get("/pairs")(site.pairs)
     routes.get("/pair")(site.pair)
     routes.get("/corrections")(site.corrections)
-    add_actions(routes, office, links)
+    add_actions(routes, assignments, links)
     app.include_router(routes)
     return site.overview
 
 
 class _Pages:
     def __init__(
-        self, office: Office, texts: Mapping[str, str], links: Links, pages: Environment
+        self, assignments: Assignments, texts: Mapping[str, str], links: Links, pages: Environment
     ) -> None:
-        self._office, self._track, self._texts = office, office.track, texts
+        self._assignments, self._track, self._texts = assignments, assignments.track, texts
         self._links, self._pages = links, pages
 
     def overview(self) -> Response:
@@ -69,7 +73,7 @@ class _Pages:
         person = next((each for each in self._status().assessors if each.assessor == name), None)
         if person is None and name not in self._links.names:
             raise HTTPException(404)
-        with self._office.current() as track:
+        with self._assignments.current() as track:
             judged = {topic for topic, _ in track.worklog.trails.get(name, ())}
         return self._render(
             "person",
@@ -81,7 +85,7 @@ class _Pages:
         )
 
     def pairs(self, search: _Search, page: int = 1) -> Response:
-        with self._office.current() as track:
+        with self._assignments.current() as track:
             review, names = Review(track, search), list(track.worklog.names)
             last = max(math.ceil(len(review.found) / _PAGE_SIZE), 1)
             page = min(max(page, 1), last)
@@ -103,7 +107,7 @@ class _Pages:
 
     def pair(self, search: _Search, of: str, docid: str) -> Response:
         """`of` is the pair's topic. The search is that of the list which it was opened from."""
-        with self._office.current() as track:
+        with self._assignments.current() as track:
             if of not in track.worklog.topics:
                 raise HTTPException(404)
             key = track.worklog.position(of), docid
@@ -126,17 +130,17 @@ class _Pages:
         )
 
     def corrections(self) -> Response:
-        with self._office.current() as track:
+        with self._assignments.current() as track:
             imports = batches(track.worklog, "import")
             withdrawals = batches(track.worklog, "withdrawal")
         return self._render("corrections", imports=imports, withdrawals=withdrawals)
 
     def _status(self) -> Status:
-        with self._office.current() as track:
+        with self._assignments.current() as track:
             return status_of(track)
 
     def _row(self, review: Review, key: Key, search: Search) -> dict[str, object]:
-        ruling = review.ruling(key)
+        adjudication = review.adjudication(key)
         return {
             "topic": self._track.topics[key[0]],
             "id": self._track.worklog.topics[key[0]],
@@ -144,7 +148,7 @@ class _Pages:
             "href": self._href(key, search),
             "said": review.said(key),
             "open": review.is_open(key),
-            "ruling": ruling and ruling.record,
+            "adjudication": adjudication and adjudication.record,
         }
 
     def _href(self, key: Key, search: Search) -> str:

@@ -13,7 +13,7 @@ from campaign.core.problems import counted, refusal
 from campaign.core.records import ORGANISER, Record
 from campaign.formats.sheets import read_time
 from campaign.judging import withdrawal
-from campaign.ledger.assignments import Office, Withdrawn
+from campaign.ledger.assignments import Assignments, Withdrawn
 from campaign.render.blocks import printable
 from campaign.web.assessor import Answer, Undo
 from campaign.web.links import Links
@@ -44,9 +44,9 @@ class Link(Person):
     change: Literal["show", "renew", "revoke"]
 
 
-def add_actions(routes: APIRouter, office: Office, links: Links) -> None:
-    _add_withdrawals(routes, office)
-    _add_rulings(routes, office)
+def add_actions(routes: APIRouter, assignments: Assignments, links: Links) -> None:
+    _add_withdrawals(routes, assignments)
+    _add_adjudications(routes, assignments)
 
     @routes.post("/recall")
     def recall(said: Person) -> Reply:
@@ -55,9 +55,8 @@ def add_actions(routes: APIRouter, office: Office, links: Links) -> None:
                 "question": f"Return the pairs on the sheets of {said.name} to the queue?",
                 "detail": "If a sheet still comes back, some pairs may be judged and paid twice.",
             }
-        return {
-            "done": f"Returned {counted(office.recall_sheets(said.name), 'pair')} to the queue."
-        }
+        pairs = counted(assignments.recall_sheets(said.name), "pair")
+        return {"done": f"Returned {pairs} to the queue."}
 
     @routes.post("/link")
     def link(said: Link) -> Reply:
@@ -83,8 +82,8 @@ def add_actions(routes: APIRouter, office: Office, links: Links) -> None:
         return reply
 
 
-def _add_withdrawals(routes: APIRouter, office: Office) -> None:
-    log = office.track.worklog
+def _add_withdrawals(routes: APIRouter, assignments: Assignments) -> None:
+    log = assignments.track.worklog
 
     def answers_in(marks: list[Record]) -> str:
         return counted(len(set(map(log.subject, marks))), "answer")
@@ -96,9 +95,9 @@ def _add_withdrawals(routes: APIRouter, office: Office) -> None:
         except ValueError as error:
             raise refusal("withdrawal", *error.args) from None
         if said.confirmed:
-            done = office.withdraw_answers(said.name, said.topics, since)
+            done = assignments.withdraw_answers(said.name, said.topics, since)
             return {"done": _withdrew(done)}
-        with office.current():
+        with assignments.current():
             marks = withdrawal.of_assessor(log, said.name, said.topics, since, "browser")
             return {
                 "question": f"Withdraw {answers_in(marks)}?",
@@ -109,8 +108,8 @@ def _add_withdrawals(routes: APIRouter, office: Office) -> None:
     @routes.post("/withdraw-import")
     def withdraw_import(said: Numbered) -> Reply:
         if said.confirmed:
-            return {"done": _withdrew(office.withdraw_import(said.number))}
-        with office.current():
+            return {"done": _withdrew(assignments.withdraw_import(said.number))}
+        with assignments.current():
             marks = withdrawal.of_import(log, said.number, "browser")
             return {
                 "question": f"Withdraw import {said.number}, with {answers_in(marks)}?",
@@ -120,9 +119,9 @@ def _add_withdrawals(routes: APIRouter, office: Office) -> None:
     @routes.post("/take-back")
     def take_back(said: Numbered) -> Reply:
         if said.confirmed:
-            answers = counted(office.take_back(said.number).answers, "answer")
+            answers = counted(assignments.take_back(said.number).answers, "answer")
             return {"done": f"Withdrawal {said.number} is taken back, for {answers}."}
-        with office.current():
+        with assignments.current():
             marks = withdrawal.taking_back(log, said.number, "browser")
             return {
                 "question": f"Take withdrawal {said.number} back, for {answers_in(marks)}?",
@@ -130,13 +129,13 @@ def _add_withdrawals(routes: APIRouter, office: Office) -> None:
             }
 
 
-def _add_rulings(routes: APIRouter, office: Office) -> None:
+def _add_adjudications(routes: APIRouter, assignments: Assignments) -> None:
     """A ruling is quick to change, so it needs no confirmation."""
 
     @routes.post("/rule")
     def rule(said: Answer) -> Reply:
-        key, note = office.key(said.topic, said.docid), printable(said.note)
-        receipt = office.answer(
+        key, note = assignments.key(said.topic, said.docid), printable(said.note)
+        receipt = assignments.answer(
             ORGANISER, key, said.grade, said.seconds, note, said.token, said.seen
         )
         if receipt.stale:
@@ -144,9 +143,9 @@ def _add_rulings(routes: APIRouter, office: Office) -> None:
         return {"done": "Your ruling is saved."}
 
     @routes.post("/undo-ruling")
-    def undo_ruling(said: Undo) -> Reply:
-        key = office.key(said.topic, said.docid)
-        if office.undo(ORGANISER, key, said.seconds, said.token, said.seen).stale:
+    def undo_adjudication(said: Undo) -> Reply:
+        key = assignments.key(said.topic, said.docid)
+        if assignments.undo(ORGANISER, key, said.seconds, said.token, said.seen).stale:
             raise refusal("ruling", _CHANGED_ELSEWHERE, "")
         return {"done": "Your ruling is undone."}
 

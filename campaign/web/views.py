@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 
 from campaign.judging.worklog import Answer, Key
-from campaign.ledger.assignments import Office
+from campaign.ledger.assignments import Assignments
 from campaign.ledger.documents.highlight import highlighted
 from campaign.ledger.documents.readable import readable
 from campaign.ledger.status import grades_of
@@ -19,35 +19,35 @@ _TEXTS_KEPT = 256
 
 
 class Views:
-    def __init__(self, office: Office, texts: Mapping[str, str]) -> None:
-        self._office, self._track, self._texts = office, office.track, texts
+    def __init__(self, assignments: Assignments, texts: Mapping[str, str]) -> None:
+        self._assignments, self._track, self._texts = assignments, assignments.track, texts
         # A document is sent with several replies, and a long one takes time to lay out.
         self._text = lru_cache(_TEXTS_KEPT)(self._laid_out)
         self._line = cache(self._first_line)
 
     def state(self, name: str, first: Key | None = None) -> View:
         """Hands out work. `first` is a pair to put before the rest."""
-        keys = self._office.hand(name, _HAND, first)
-        with self._office.current() as track:
+        keys = self._assignments.hand(name, _HAND, first)
+        with self._assignments.current() as track:
             done = len(track.worklog.trails.get(name, ()))
-            latest = self._office.history(name, 1)
+            latest = self._assignments.history(name, 1)
         return {
             "hand": [self.card(name, key) for key in keys],
-            "idle": None if keys else self._office.idle_reason(name),
+            "idle": None if keys else self._assignments.idle_reason(name),
             "done": done,
             "latest": _answer(latest[0]) if latest else None,
         }
 
     def standing(self, name: str, key: Key) -> View:
         """The pair, with their own answer to it."""
-        with self._office.current() as track:
+        with self._assignments.current() as track:
             own = track.worklog.answers.get(key, {}).get(name)
         return {"topic": track.topics[key[0]].id, "docid": key[1], "own": own and _answer(own)}
 
     def card(self, name: str, key: Key) -> View:
         """All that the page needs to show the pair."""
         topic, dispatcher = self._track.topics[key[0]], self._track.dispatcher
-        with self._office.current() as track:
+        with self._assignments.current() as track:
             card = self.standing(name, key)
             if dispatcher.adjudicates(name):
                 given = [grade for grade in grades_of(track, key).values() if grade is not None]
@@ -58,7 +58,7 @@ class Views:
         return card | self._text(key)
 
     def history(self, name: str) -> list[View]:
-        answers = self._office.history(name, _HISTORY)
+        answers = self._assignments.history(name, _HISTORY)
         return [_answer(each) | {"line": self._line(each.record.docid)} for each in answers]
 
     def _laid_out(self, key: Key) -> View:

@@ -224,7 +224,7 @@ def test_qrels_load_back_equal(write, text, form):
 def test_runs_and_a_judged_sample_load_back_equal(tiny, form):
     runs = campaign.load_runs(table=tiny / "runs.tsv")
     again = campaign.load_runs(getattr(runs, form)())
-    assert (again.entrants, again.to_dict()) == (runs.entrants, runs.to_dict())
+    assert (again.run_metadata, again.to_dict()) == (runs.run_metadata, runs.to_dict())
     sample = campaign.judge(runs, tiny / "qrels.txt", depth=5, strategy="uniform", budget=4).qrels
     assert campaign.load_qrels(getattr(sample, form)()).to_dict() == sample.to_dict()
 
@@ -248,7 +248,7 @@ def test_a_missing_value_never_becomes_text(missing):
         with pytest.raises(campaign.InputError, match="is missing"):
             campaign.load_runs(frame)
     runs = campaign.load_runs({"1": {"a": 1}}, groups={"run": missing})
-    assert runs.entrants[0].group is None
+    assert runs.run_metadata[0].group is None
 
 
 QRELS, RUN = {"1": {"a": 1, "b": 0}}, {"1": {"a": 2, "b": 1}}

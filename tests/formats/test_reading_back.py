@@ -60,7 +60,7 @@ def test_generated_files_give_the_same_campaign(cli, write):
     track = {"runs": {"table": "runs.csv"}, "judging": {"truth": "truth"}, "studies": {}}
     cli("generate", write("c.yaml", json.dumps({"tracks": [track]})), "--out", "made")
     first, again = (campaign.run(file).tracks[0] for file in ("c.yaml", "made/campaign.yaml"))
-    assert [(run.name, run.group) for run in again.entrants] == [(name, name) for name in names]
+    assert [(run.name, run.group) for run in again.run_metadata] == [(name, name) for name in names]
     assert again.scores["map"] == first.scores["map"]
 
 

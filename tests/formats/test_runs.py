@@ -152,7 +152,7 @@ def test_types_are_excluded_whatever_their_case(run_track, write):
     pool = {"depth": 1, "exclude_types": "manual"}
     track = run_track(runs={"table": "runs.csv"}, pool=pool, judging={"truth": "qrels"})
     assert track.pool.contributors == (2,)
-    assert len({run.type for run in track.entrants}) == 2
+    assert len({run.type for run in track.run_metadata}) == 2
 
 
 def test_two_rows_for_one_run_are_refused(pooled_by):

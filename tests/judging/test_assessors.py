@@ -99,11 +99,11 @@ def test_a_label_does_not_depend_on_the_depth_or_the_strategy(run_track, model):
     )
 
 
-def judgments(rows, rulings=()):
+def judgments(rows, adjudications=()):
     """From a list of grades for each pair. Assessor n gives the nth."""
     flat = [(pair, who, grade) for pair, row in enumerate(rows) for who, grade in enumerate(row)]
     pair, who, grade = np.array(flat).T
-    return Judgments(pair, who, grade, grade * 0.0, np.isin(np.arange(len(flat)), rulings))
+    return Judgments(pair, who, grade, grade * 0.0, np.isin(np.arange(len(flat)), adjudications))
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,10 @@ def test_merging(rule, expected):
 
 
 def test_a_ruling_stands():
-    assert merged(judgments([[1, 1], [1, 2, 0]], rulings=[4]), "adjudicator", 1).tolist() == [1, 0]
+    assert merged(judgments([[1, 1], [1, 2, 0]], adjudications=[4]), "adjudicator", 1).tolist() == [
+        1,
+        0,
+    ]
 
 
 def test_dawid_skene_finds_the_careful_assessors():

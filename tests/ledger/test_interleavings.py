@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from helpers import grades, source
-from people import make_campaign, office_of, records_of
+from people import assignments_of, make_campaign, records_of
 from reference_ledger import SKIP, UNDO, Reference, Said
 
 import campaign
@@ -81,7 +81,7 @@ class Day:
 
         monkeypatch.setattr(records, "datetime", Clock)
         self.config = config_in(folder / "live")
-        self.office = office_of(self.config)
+        self.assignments = assignments_of(self.config)
         rates = {who: OWN_RATES.get(who, TARIFF) for who in PEOPLE}
         seconds = {who: 70 if who in ADJUDICATORS else 40 for who in PEOPLE}
         self.reference = Reference({MODEL}, ADJUDICATORS, OWNERS, rates, seconds)
@@ -116,7 +116,7 @@ class Day:
         """To a pair that is handed out, or to any: a revision, or one from an old hand."""
         tab, pair = self.draw.choice(self.tabs), self.draw.choice(self.pairs)
         if tab.online and self.draw.random() < 0.3:
-            for topic, doc in self.office.hand(tab.who):
+            for topic, doc in self.assignments.hand(tab.who):
                 pair = TOPICS[topic], doc
                 assert self.reference.standing(tab.who, pair) is None
         before = tab.shown.get(pair, (None, 0))
@@ -146,13 +146,14 @@ class Day:
             stale = self.reference.from_page(said, saw, self.time())
             who, key = said.who, key_of(said.pair)
             if said.grade == SKIP:
-                self.office.skip(who, key, said.seconds, token)
+                self.assignments.skip(who, key, said.seconds, token)
             elif said.grade == UNDO:
-                assert self.office.undo(who, key, said.seconds, token, seen).stale == stale
+                assert self.assignments.undo(who, key, said.seconds, token, seen).stale == stale
             else:
                 grade = None if said.grade < 0 else said.grade
                 assert (
-                    self.office.answer(who, key, grade, said.seconds, "", token, seen)[1] == stale
+                    self.assignments.answer(who, key, grade, said.seconds, "", token, seen)[1]
+                    == stale
                 )
         if self.draw.random() < 0.7:  # or else the replies were lost, and all is sent again
             tab.queue.clear()
@@ -165,12 +166,14 @@ class Day:
 
     def reload(self):
         if (tab := self.draw.choice(self.tabs)).online:
-            history = {each.record[:2]: each.number for each in self.office.history(tab.who, 99)}
+            history = {
+                each.record[:2]: each.number for each in self.assignments.history(tab.who, 99)
+            }
             tab.shown = {p: (self.reference.standing(tab.who, p), n) for p, n in history.items()}
 
     def restart(self):
-        self.office.close()
-        self.office = office_of(self.config)
+        self.assignments.close()
+        self.assignments = assignments_of(self.config)
 
     def import_grades(self, who=None):
         who = who or self.draw.choice(self.people)
@@ -214,7 +217,7 @@ class Day:
     def bring(self, text, lines, who):
         self.files.append((text, lines, who))
         new = self.reference.from_file([replace(s, undone_by=[]) for s in lines], self.time())
-        with self.office.current() as track:
+        with self.assignments.current() as track:
             done = import_judgments(track, source(text), who, model_labelled=who == MODEL)
         assert len(done.records) == new
 
@@ -231,26 +234,26 @@ class Day:
 
     def in_both(self, action, *arguments):
         if getattr(self.reference, action)(*arguments):
-            getattr(self.office, action)(*arguments)
+            getattr(self.assignments, action)(*arguments)
         else:
             with pytest.raises(InputError):
-                getattr(self.office, action)(*arguments)
+                getattr(self.assignments, action)(*arguments)
 
-    def check(self, office):
+    def check(self, assignments):
         """What a running server knows, and `status`."""
         reference, (judgments, seconds) = self.reference, self.reference.work()
-        with office.current() as track:
+        with assignments.current() as track:
             assert answers_of(track) == reference.answers()
             dispatcher = track.dispatcher
             labels = {
                 (TOPICS[topic], dispatcher.keys[at][1]): grade
-                for topic, labelled in enumerate(dispatcher.lineup.labels)
+                for topic, labelled in enumerate(dispatcher.queue.labels)
                 for at, grade in labelled.items()
             }
             assert {pair: g for pair, g in labels.items() if g >= 0} == reference.qrels()
             usage, status = dispatcher._spent().sum(axis=1), status_of(track)
         assert usage[SECONDS] == pytest.approx(seconds.total())
-        assert dispatcher.desk.meter.amount("money", usage) == pytest.approx(reference.spend())
+        assert dispatcher.loop.meter.amount("money", usage) == pytest.approx(reference.spend())
         hours = {each.assessor: each.hours * 3600 for each in status.assessors if each.hours}
         assert hours == pytest.approx(dict(+seconds))
         self.check_cost(status.cost)
@@ -278,8 +281,8 @@ class Day:
             (config.parent / "judgments.db").unlink(missing_ok=True)
             import_judgments(read_track(config), source(text))
             if full:
-                with closing(office_of(config)) as office:
-                    self.check(office)
+                with closing(assignments_of(config)) as assignments:
+                    self.check(assignments)
                 self.check_run(config)
             else:
                 assert answers_of(read_track(config)) == self.reference.answers()
@@ -307,9 +310,9 @@ def test_any_interleaving_agrees_with_the_reference(tmp_path, monkeypatch, seed)
     try:
         for step in range(1, STEPS + 1):
             day.step()
-            day.check(day.office)
+            day.check(day.assignments)
             if step % every == 0:
                 day.check_run(day.config)
                 day.check_backups()
     finally:
-        day.office.close()
+        day.assignments.close()

@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 from helpers import ROOT, near, table
 from kills import is_sound, kill_server, kill_terminal, lost_and_doubled
-from people import COMMAND, make_campaign, office_of, records_of, work
+from people import COMMAND, assignments_of, make_campaign, records_of, work
 
 import campaign
 from campaign.config.loading import load_config
@@ -124,10 +124,12 @@ def test_the_terminal_takes_grades_undo_skip_and_notes(cli, tmp_path):
 
 def test_a_half_judged_ledger_says_how_far_it_is(cli, tmp_path):
     config = make_campaign(tmp_path, judging={"cost": {"hourly_rate": 36}})
-    office = office_of(config)
+    assignments = assignments_of(config)
     for number in range(18):
-        office.answer("first", key := office.hand("first")[0], number % 2 if number else None, 50)
-    office.answer("first", key, 2, 100)
+        assignments.answer(
+            "first", key := assignments.hand("first")[0], number % 2 if number else None, 50
+        )
+    assignments.answer("first", key, 2, 100)
     assert "50% done" in cli("run", config, "--out", "out").out
     judging = json.loads((tmp_path / "out/results.json").read_text())["tracks"][0]["judging"]
     assert (judging["judgments"], judging["unjudged"], judging["cost"]) == (18, 1, near(10))
@@ -189,7 +191,7 @@ def test_a_deeper_pool_and_a_late_run_queue_only_what_is_new(tmp_path):
     counts = []
     for runs, depth in ((2, 2), (2, 4), (3, 4), (3, 1)):
         config = make_campaign(tmp_path, runs=runs, pool={"depth": depth})
-        work(office_of(config), "first")
+        work(assignments_of(config), "first")
         counts.append(len(records_of(config)))
     assert counts[0] < counts[1] < counts[2] == counts[3]
     assert campaign.run(config).tracks[0].effort.judged == counts[3]
@@ -217,7 +219,7 @@ def test_a_large_corpus_file_is_read_in_pieces(tmp_path, monkeypatch, layout):
     (tmp_path / "docs.tsv").write_text("".join(layout.format(f"d{n:02}") for n in range(40)))
     monkeypatch.setattr(pieces, "PIECE_BYTES", 50)
     assert len(list(pieces.read_pieces(tmp_path / "docs.tsv"))) > 5
-    track = office_of(config).track
+    track = assignments_of(config).track
     assert track.texts(SERIAL) == {d: f"of {d}" for _, d in track.dispatcher.keys}
 
 

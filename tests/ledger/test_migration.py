@@ -12,7 +12,7 @@ import pytest
 from helpers import ROOT, grades
 from kills import is_sound, kill_migration
 from old_ledgers import FIXTURE, OLD_COLUMNS, many_records, schema_on_disk, write_schema_1
-from people import COMMAND, make_campaign, named, office_of, records_of
+from people import COMMAND, assignments_of, make_campaign, named, records_of
 
 import campaign
 from campaign.config.loading import load_config
@@ -119,7 +119,7 @@ def test_reading_leaves_the_old_file_as_it_is(cli, config, ledger, write):
 
 def test_the_migration_keeps_records_answers_and_hours(config, ledger):
     before = records_of(config)
-    office_of(config).close()
+    assignments_of(config).close()
     assert schema_on_disk(ledger) == 2
     assert records_of(config) == before
     assert [record[:10] for record in before] == [record[:10] for record in RECORDS]
@@ -176,7 +176,7 @@ def test_a_reader_outlasts_a_migration(config, ledger, monkeypatch):
 
 def test_a_folder_written_before_the_migration_replays_after_it(cli, config, ledger):
     cli("run", config, "--out", "out")
-    office_of(config).close()
+    assignments_of(config).close()
     assert "The results are identical" in cli("replay", "out").out
 
 

@@ -3,7 +3,7 @@ import io
 
 import pytest
 from helpers import grades
-from people import make_campaign, office_of, records_of
+from people import assignments_of, make_campaign, records_of
 
 import campaign
 
@@ -56,7 +56,7 @@ def test_a_repeat_does_not_reverse_a_correction(config, bring):
     for text in (first, second, first):
         bring(text, "--assessor", "first")
     assert [record.grade for record in records_of(config)] == [1, 2]
-    office_of(config).answer("first", (0, "d00"), 0, 1)
+    assignments_of(config).answer("first", (0, "d00"), 0, 1)
     assert "corrected since" in bring(second + "1 0 d01 1\n", "--assessor", "first").err
     assert grades(campaign.run(config).tracks[0]) == {("1", "d00"): 0, ("1", "d01"): 1}
 

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 from helpers import grades, near
-from people import make_campaign, named, office_of, records_of, work
+from people import assignments_of, make_campaign, named, records_of, work
 
 import campaign
 
@@ -48,27 +48,27 @@ def filled(rows, **by_doc):
 def test_a_tie_goes_to_the_topics_own_assessor(tmp_path, order, own):
     people = [{"name": name, "topics": ["1"] if name == own else []} for name in order]
     config = make_campaign(tmp_path, judging={"assessors": people, "panel": {"overlap": 1}})
-    office = office_of(config)
-    office.answer("first", KEY, 0, 1)
-    office.answer("second", KEY, 2, 1)
+    assignments = assignments_of(config)
+    assignments.answer("first", KEY, 0, 1)
+    assignments.answer("second", KEY, 2, 1)
     assert grades(track_of(config)) == {("1", "d01"): 0 if own == "first" else 2}
 
 
 def test_a_ruling_of_cannot_judge_leaves_the_pair_unjudged(cli, tmp_path):
     config = make_campaign(tmp_path, judging={**TWO, "panel": {"overlap": 1}})
-    office = office_of(config)
+    assignments = assignments_of(config)
     for name, key, grade in [("first", KEY, 0), ("second", KEY, 2), ("first", (0, "d00"), 1)]:
-        office.answer(name, key, grade, 1)
-    office.answer("organiser", KEY, None, 1)
+        assignments.answer(name, key, grade, 1)
+    assignments.answer("organiser", KEY, None, 1)
     cli("run", config, "--out", "out")
     assert "1 0 d01 -1\n" in (tmp_path / "out/main/qrels.txt").read_text()
-    office.undo("organiser", KEY)
+    assignments.undo("organiser", KEY)
     assert grades(track_of(config))["1", "d01"] == 0
 
 
 def test_an_answer_that_did_not_see_the_standing_one_is_kept_and_does_not_stand(cli, tmp_path):
     config = make_campaign(tmp_path)
-    one, other = office_of(config), office_of(config)
+    one, other = assignments_of(config), assignments_of(config)
     newer = one.answer("first", KEY, 3, 10, seen=0)
     assert other.answer("first", KEY, 0, 20, token="late", seen=0).stale
     assert other.answer("first", KEY, 1, 0, seen="late").stale
@@ -81,15 +81,15 @@ def test_an_answer_that_did_not_see_the_standing_one_is_kept_and_does_not_stand(
 
 
 def test_undo_reverses_a_revision_and_then_the_answer(tmp_path):
-    office = office_of(make_campaign(tmp_path))
-    first = office.answer("first", KEY, 1, 5, "a note", seen=0)
-    revision = office.answer("first", KEY, 2, 5, seen=first.number)
-    assert office.undo("first", KEY, seen=first.number).stale
-    office.undo("first", KEY, seen=revision.number)
-    (answer,) = office.history("first", 9)
+    assignments = assignments_of(make_campaign(tmp_path))
+    first = assignments.answer("first", KEY, 1, 5, "a note", seen=0)
+    revision = assignments.answer("first", KEY, 2, 5, seen=first.number)
+    assert assignments.undo("first", KEY, seen=first.number).stale
+    assignments.undo("first", KEY, seen=revision.number)
+    (answer,) = assignments.history("first", 9)
     assert (answer.record.grade, answer.record.note, answer.seconds) == (1, "a note", 10)
-    office.undo("first", KEY, seen=first.number)
-    assert office.history("first", 9) == []
+    assignments.undo("first", KEY, seen=first.number)
+    assert assignments.history("first", 9) == []
 
 
 def test_the_terminal_undoes_a_skip_and_keeps_a_note_with_its_pair(cli, tmp_path):
@@ -118,7 +118,7 @@ def test_a_longer_copy_of_a_sheet_does_not_reverse_a_fix(cli, bring, tmp_path, e
 def test_an_old_sheet_does_not_replace_a_newer_answer(cli, bring, tmp_path):
     config = make_campaign(tmp_path, topics=1)
     rows = cli("judgments", "export", config, "--sheet", "--assessor", "first").rows
-    office_of(config).answer("first", KEY, 3, 1)
+    assignments_of(config).answer("first", KEY, 3, 1)
     said = bring(config, filled(rows, d01=0, d02=1), "--assessor", "first")
     assert "1 stale" in said.out
     assert "file.csv:3: the assessor has a newer answer" in said.err
@@ -127,7 +127,7 @@ def test_an_old_sheet_does_not_replace_a_newer_answer(cli, bring, tmp_path):
 
 def test_the_time_column_orders_an_import(bring, tmp_path):
     config = make_campaign(tmp_path)
-    office_of(config).answer("first", KEY, 3, 1)
+    assignments_of(config).answer("first", KEY, 3, 1)
     rows = "1,d01,0,2020-01-01\n1,d02,2,2021-05-01T12:00+02:00\n1,d02,1,2021-05-01T11:00+02:00\n"
     bring(config, "topic,docid,grade,time\n" + rows, "--assessor", "first")
     assert grades(track_of(config)) == {("1", "d01"): 3, ("1", "d02"): 2}
@@ -139,22 +139,22 @@ def test_the_time_column_orders_an_import(bring, tmp_path):
 )
 def test_spent_money_stays_spent(cli, tmp_path, change):
     settings = {"judging": {"cost": {"per_judgment": 10}}, "pool": {"budget": {"money": 80}}}
-    work(office_of(config := make_campaign(tmp_path, **settings)), "first")
+    work(assignments_of(config := make_campaign(tmp_path, **settings)), "first")
     assert len(records_of(config)) == 8
     for run in (tmp_path / "runs").iterdir():
         run.unlink()
     pool = settings["pool"] | change.get("pool", {})
     config = make_campaign(tmp_path, **{**settings, **change, "pool": pool})
-    assert office_of(config).hand("first") == []
+    assert assignments_of(config).hand("first") == []
     assert track_of(config).effort.cost.money == status_of(cli, config)["cost"]["money"] == 80
 
 
 def test_each_assessor_has_their_own_rates(cli, tmp_path):
     people = [{"name": "first", "cost": {"per_judgment": 2}}, {"name": "second"}]
     judging = {"assessors": people, "cost": {"hourly_rate": 36}}
-    office = office_of(config := make_campaign(tmp_path, judging=judging))
-    office.answer("first", KEY, 1, 1000)
-    office.answer("second", (1, "d01"), 1, 100)
+    assignments = assignments_of(config := make_campaign(tmp_path, judging=judging))
+    assignments.answer("first", KEY, 1, 1000)
+    assignments.answer("second", (1, "d01"), 1, 100)
     assert track_of(config).effort.cost.money == status_of(cli, config)["cost"]["money"] == 2 + 1
     simulated = {**judging, "ledger": None, "truth": "truth.txt"}
     # The first has topics 1 and 3, at 2 a judgment; the second has topic 2, at 30 s and 36 an hour.
@@ -166,18 +166,18 @@ def test_a_budget_goes_by_the_rates_of_whoever_asks(tmp_path):
     people = [{"name": "first", "cost": {"per_judgment": 30}}, {"name": "second"}]
     judging = {"assessors": people, "cost": {"per_judgment": 1}}
     config = make_campaign(tmp_path, topics=1, judging=judging, pool={"budget": {"money": 35}})
-    work(office := office_of(config), "first")
-    work(office, "second")
+    work(assignments := assignments_of(config), "first")
+    work(assignments, "second")
     assert track_of(config).effort.cost.money == 35
 
 
 def test_withdrawn_answers_return_to_the_queue_and_their_hours_stay(cli, tmp_path):
     config = make_campaign(tmp_path, topics=2, docs=2, judging={"cost": {"hourly_rate": 36}})
-    work(office := office_of(config), "first", seconds=100)
+    work(assignments := assignments_of(config), "first", seconds=100)
     said = cli("judgments", "withdraw", config, "--assessor", "First", "--topic", "02").out
     assert "Withdrew 2 answers" in said
     assert {topic for topic, _ in grades(track_of(config))} == {"1"}
-    work(office, "second", seconds=50)
+    work(assignments, "second", seconds=50)
     status = status_of(cli, config)
     hours = {each["assessor"]: each["hours"] * 3600 for each in status["assessors"]}
     assert hours == {"first": near(400), "second": near(100)}
@@ -217,7 +217,7 @@ def test_a_withdrawn_import_costs_nothing_and_can_come_again(cli, bring, tmp_pat
     ],
 )
 def test_a_withdrawal_that_matches_nothing_is_refused(cli, tmp_path, options, code, message):
-    office_of(config := make_campaign(tmp_path)).answer("first", KEY, 1, 1)
+    assignments_of(config := make_campaign(tmp_path)).answer("first", KEY, 1, 1)
     assert message in cli("judgments", "withdraw", config, *options, code=code).err
     assert len(records_of(config)) == 1
 
@@ -234,8 +234,8 @@ def test_a_dry_run_says_what_would_happen_and_changes_nothing(bring, tmp_path):
     config, options = make_campaign(tmp_path), ("--assessor", "first", "--dry-run")
     assert "Would import 1 record" in bring(config, "1 0 d01 1\n", *options).out
     assert not (tmp_path / "judgments.db").exists()
-    with closing(office_of(config)) as office:
-        office.answer("first", KEY, 3, 1)
+    with closing(assignments_of(config)) as assignments:
+        assignments.answer("first", KEY, 3, 1)
     before = (tmp_path / "judgments.db").read_bytes()
     assert "1 replacing an earlier grade" in bring(config, "1 0 d01 1\n", *options).out
     assert (tmp_path / "judgments.db").read_bytes() == before
@@ -246,14 +246,14 @@ def test_a_sheet_holds_its_pairs_until_it_returns_expires_or_is_recalled(cli, br
     sheet = ("judgments", "export", config, "--sheet", "--assessor", "first", "--limit", 3)
     rows = cli(*sheet).rows
     assert cli(*sheet).rows == rows
-    work(office := office_of(config), "second")
+    work(assignments := assignments_of(config), "second")
     assert {r.docid for r in records_of(config)}.isdisjoint(row["docid"] for row in rows)
-    assert office.idle_reason("second") == "wait"
-    assert office_of(config, clock=lambda: 1e11).hand("third")
+    assert assignments.idle_reason("second") == "wait"
+    assert assignments_of(config, clock=lambda: 1e11).hand("third")
     (tmp_path / "judgments.db.leases").unlink()
     assert "twice" not in bring(config, filled(rows, d00=1), "--assessor", "first").out
     assert "2 pairs" in cli("judgments", "recall", config, "--assessor", "first").out
-    work(office, "second")
+    work(assignments, "second")
     said = bring(config, filled(rows, d00=1, d01=0, d02=0), "--assessor", "first")
     assert "2 paid for twice" in said.out
 
@@ -264,5 +264,5 @@ def test_sheets_share_the_topics_and_the_overlap(cli, tmp_path):
     for name in ("first", "second"):
         cli(*sheet, name)
     pairs = [{(r["topic"], r["docid"]) for r in cli(*sheet, n).rows} for n in ("first", "second")]
-    wanted = office_of(config).track.dispatcher.wanted
+    wanted = assignments_of(config).track.dispatcher.wanted
     assert (len(pairs[0] | pairs[1]), len(pairs[0]) + len(pairs[1])) == (20, wanted.sum())

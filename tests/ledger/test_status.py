@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 from helpers import graded, near
-from people import invented_grade, make_campaign, named, office_of, work
+from people import assignments_of, invented_grade, make_campaign, named, work
 
 from campaign.judging.cost import Tariff
 from campaign.ledger.flags import Opinions, flags_of
@@ -25,24 +25,24 @@ def start(tmp_path):
     """Makes a campaign at `c.yaml`, and opens its ledger."""
     with ExitStack() as offices:
         yield lambda **settings: offices.enter_context(
-            closing(office_of(make_campaign(tmp_path, **settings)))
+            closing(assignments_of(make_campaign(tmp_path, **settings)))
         )
 
 
-def status(office, today=MONDAY):
-    with office.current() as track:
+def status(assignments, today=MONDAY):
+    with assignments.current() as track:
         return status_of(track, today)
 
 
-def words(office):
-    return " ".join(summary(status(office)))
+def words(assignments):
+    return " ".join(summary(status(assignments)))
 
 
-def judge(office, name, count, grade=None, seconds=30):
+def judge(assignments, name, count, grade=None, seconds=30):
     for _ in range(count):
-        (key,) = office.hand(name)
+        (key,) = assignments.hand(name)
         given = invented_grade(key[0] + 1, key[1]) if grade is None else grade
-        office.answer(name, key, given, seconds)
+        assignments.answer(name, key, given, seconds)
 
 
 def shares(found):
@@ -62,9 +62,9 @@ def as_json(cli):
 
 def test_an_assessor_who_gives_all_zeros_is_seen(start, cli):
     judging = {"assessors": TWO, "panel": {"overlap": 1}, "cost": {"hourly_rate": 36}}
-    office = start(topics=2, docs=30, judging=judging)
-    judge(office, "first", 60)
-    judge(office, "second", 60, grade=0, seconds=10)
+    assignments = start(topics=2, docs=30, judging=judging)
+    judge(assignments, "first", 60)
+    judge(assignments, "second", 60, grade=0, seconds=10)
     first, second = as_json(cli)["assessors"]
     assert first["flags"] == []
     assert [flag["kind"] for flag in second["flags"]] == ["one grade", "poor agreement"]
@@ -78,9 +78,9 @@ def test_an_assessor_who_gives_all_zeros_is_seen(start, cli):
 
 
 def test_the_json_has_the_keys_that_programs_read(start, cli):
-    office = start(pool={"budget": {"judgments": 50}}, judging={"panel": {"overlap": 1}})
-    office.answer("first", (0, "d00"), 0, 5)
-    office.answer("second", (0, "d00"), 1, 5)
+    assignments = start(pool={"budget": {"judgments": 50}}, judging={"panel": {"overlap": 1}})
+    assignments.answer("first", (0, "d00"), 0, 5)
+    assignments.answer("second", (0, "d00"), 1, 5)
     found = as_json(cli)
     promised = [
         (found, "track progress cost currency seconds_per_judgment remaining finish"),
@@ -98,30 +98,32 @@ def test_the_json_has_the_keys_that_programs_read(start, cli):
 
 def test_pay_adds_up_to_the_spend_with_withdrawn_work_and_training(start):
     team = [{"name": "first", "cost": {"hourly_rate": 72}}, {"name": "second"}]
-    office = start(judging={"assessors": team, "cost": {"hourly_rate": 36, "training_hours": 1}})
-    judge(office, "first", 4)
-    judge(office, "second", 6)
-    office.withdraw_answers("second")
-    found = status(office)
+    assignments = start(
+        judging={"assessors": team, "cost": {"hourly_rate": 36, "training_hours": 1}}
+    )
+    judge(assignments, "first", 4)
+    judge(assignments, "second", 6)
+    assignments.withdraw_answers("second")
+    found = status(assignments)
     figures = [(each.judgments, each.withdrawn, each.pay) for each in found.assessors]
     assert figures == [(4, 0, near(2.4)), (0, 6, near(1.8))]
     assert found.cost.money == near(2.4 + 1.8 + found.overhead.money)
 
 
 def test_stale_answers_and_sheets_are_counted(start):
-    office = start(judging={"assessors": TWO})
-    office.answer("first", (0, "d00"), 3, 5, seen=0)
-    office.answer("first", (0, "d00"), 0, 5, seen=0)
-    office.hold_for_sheet("second", topics=[0, 1, 2], most=30)
-    first, second = status(office).assessors
+    assignments = start(judging={"assessors": TWO})
+    assignments.answer("first", (0, "d00"), 3, 5, seen=0)
+    assignments.answer("first", (0, "d00"), 0, 5, seen=0)
+    assignments.hold_for_sheet("second", topics=[0, 1, 2], most=30)
+    first, second = status(assignments).assessors
     assert (first.stale, first.grades[3], first.to_do) == (1, 1, 5)
     assert (second.stale, second.on_sheets, second.to_do) == (0, 30, 30)
 
 
 def test_a_model_is_listed_apart(start, cli, write):
     cost = {"per_judgment": 1, "per_million_tokens": 1000, "tokens_per_judgment": 500}
-    office = start(judging={"cost": cost})
-    office.answer("first", (0, "d00"), 0, 30)
+    assignments = start(judging={"cost": cost})
+    assignments.answer("first", (0, "d00"), 0, 30)
     before = as_json(cli)
     labels = write("labels.txt", graded("d00=3 d01=3"))
     cli("judgments", "import", "c.yaml", labels, "--assessor", "labeller", "--model-labelled")
@@ -133,11 +135,11 @@ def test_a_model_is_listed_apart(start, cli, write):
 
 
 def test_imports_and_withdrawals_are_listed_by_number(start, cli, write):
-    office = start()
+    assignments = start()
     for name, text in (("first", "d00=1 d01=0"), ("frist", "d02=1")):
         cli("judgments", "import", "c.yaml", write(f"{name}.txt", graded(text)), "--assessor", name)
-    office.withdraw_import(2)
-    office.take_back(office.withdraw_answers("first").number)
+    assignments.withdraw_import(2)
+    assignments.take_back(assignments.withdraw_answers("first").number)
     text = printed(cli)
     assert "1 first.txt first counts" in text
     assert "2 frist.txt frist withdrawn" in text
@@ -147,11 +149,11 @@ def test_imports_and_withdrawals_are_listed_by_number(start, cli, write):
 
 
 def test_a_test_that_a_whole_crowd_takes_gives_no_row_for_every_two(start, cli, write):
-    office = start()
+    assignments = start()
     rows = (f"1,d0{doc},w{n},{(n * doc) % 3}\n" for n in range(200) for doc in range(3))
     crowd = write("crowd.csv", "topic,docid,assessor,grade\n" + "".join(rows))
     cli("judgments", "import", "c.yaml", crowd)
-    found = status(office)
+    found = status(assignments)
     assert len(found.agreement.pairs) == 30 * 29 // 2
     assert [each.agreement.shared for each in found.assessors] == [3] * 200
     assert len(found.imports[0].assessors) == 200
@@ -237,26 +239,28 @@ def test_real_assessors_are_not_flagged_until_one_is_made_careless(data, design)
 def test_the_finish_date_waits_for_the_one_who_owns_the_work(start):
     team = [{"name": "first", "topics": ["1"]}, {"name": "second", "topics": ["2"]}]
     cost = {"seconds_per_judgment": 360, "hours_per_day": 1}
-    office = start(topics=2, docs=43, judging={"assessors": team, "cost": cost})
-    work(office, "second", seconds=360)
-    found = status(office)
+    assignments = start(topics=2, docs=43, judging={"assessors": team, "cost": cost})
+    work(assignments, "second", seconds=360)
+    found = status(assignments)
     assert (found.remaining.hours, shares(found)) == (near(4.3), {"first": 43, "second": 0})
     assert (found.finish, found.remaining.calendar_days) == ("2024-01-05", 5)
-    assert "on Friday 2024-01-05. That date waits on first" in words(office)
-    assert status(office, MONDAY + timedelta(1)).finish == "2024-01-08"
+    assert "on Friday 2024-01-05. That date waits on first" in words(assignments)
+    assert status(assignments, MONDAY + timedelta(1)).finish == "2024-01-08"
 
 
 def test_the_adjudicator_takes_no_share(start):
-    office = start(judging=WITH_CHIEF | {"cost": {"seconds_per_judgment": 600, "hours_per_day": 1}})
-    found = status(office)
+    assignments = start(
+        judging=WITH_CHIEF | {"cost": {"seconds_per_judgment": 600, "hours_per_day": 1}}
+    )
+    found = status(assignments)
     assert shares(found) == {"first": 18, "second": 18, "chief": 0}
     assert (found.progress.team, found.finish) == (2, "2024-01-03")
 
 
 def test_second_opinions_fall_to_those_who_have_not_given_one(start):
-    office = start(judging={"assessors": TWO, "panel": {"overlap": 1}})
-    work(office, "first")
-    assert shares(status(office)) == {"first": 0, "second": 36}
+    assignments = start(judging={"assessors": TWO, "panel": {"overlap": 1}})
+    work(assignments, "first")
+    assert shares(status(assignments)) == {"first": 0, "second": 36}
 
 
 def test_a_smaller_team_at_a_time_finishes_later(start):
@@ -281,49 +285,49 @@ def test_the_finish_date_is_that_of_counting_off_working_days(days_per_week):
 
 def test_work_to_come_is_priced_at_the_rates_of_those_who_will_do_it(start):
     team = [*TWO, {"name": "chief", "cost": {"per_judgment": 100}}]
-    office = start(judging=WITH_CHIEF | {"assessors": team, "cost": {"per_judgment": 1}})
-    forecast = status(office).remaining.money
-    work(office, "first", "second")
-    assert forecast == status(office).cost.money == 36
+    assignments = start(judging=WITH_CHIEF | {"assessors": team, "cost": {"per_judgment": 1}})
+    forecast = status(assignments).remaining.money
+    work(assignments, "first", "second")
+    assert forecast == status(assignments).cost.money == 36
 
 
 def test_a_budget_that_stopped_the_judging_is_named(start):
-    office = start(topics=4, docs=16, pool={"budget": {"judgments": 17}})
-    judge(office, "first", 5)
-    assert "5 of the 17 judgments that the budget will pay for" in words(office)
-    assert "the budget runs out on Monday" in words(office)
-    work(office, "first")
-    found = status(office)
+    assignments = start(topics=4, docs=16, pool={"budget": {"judgments": 17}})
+    judge(assignments, "first", 5)
+    assert "5 of the 17 judgments that the budget will pay for" in words(assignments)
+    assert "the budget runs out on Monday" in words(assignments)
+    work(assignments, "first")
+    found = status(assignments)
     assert (found.state, found.finish) == ("stopped by the budget", None)
-    assert "The budget has stopped the judging: the ledger covers 17 of 64" in words(office)
-    assert "%" not in words(office)
+    assert "The budget has stopped the judging: the ledger covers 17 of 64" in words(assignments)
+    assert "%" not in words(assignments)
 
 
 @pytest.mark.parametrize("seconds", [15, 60])
 def test_what_is_to_come_is_what_the_money_buys_at_the_measured_pace(start, seconds):
     budget = {"budget": {"money": 12}}
-    office = start(topics=4, docs=30, pool=budget, judging={"cost": {"hourly_rate": 36}})
-    judge(office, "first", 5, seconds=seconds)
-    forecast = status(office)
-    work(office, "first", seconds=seconds)
-    end = status(office)
+    assignments = start(topics=4, docs=30, pool=budget, judging={"cost": {"hourly_rate": 36}})
+    judge(assignments, "first", 5, seconds=seconds)
+    forecast = status(assignments)
+    work(assignments, "first", seconds=seconds)
+    end = status(assignments)
     assert forecast.progress.to_do == end.cost.judgments - 5
     assert forecast.cost.money + forecast.remaining.money == near(end.cost.money)
     assert sum(topic.to_do for topic in forecast.topics) == forecast.progress.to_do
 
 
 def test_open_disagreements_are_not_done(start):
-    office = start(topics=1, docs=2, judging={"assessors": TWO, "panel": {"overlap": 1}})
-    judge(office, "first", 2, grade=0)
-    judge(office, "second", 1, grade=1)
-    assert "Rulings on disagreements come on top" in words(office)
-    judge(office, "second", 1, grade=0)
-    assert words(office).startswith("Only adjudication is left")
-    judge(office, "organiser", 1)
-    assert words(office).startswith("Judging is complete")
+    assignments = start(topics=1, docs=2, judging={"assessors": TWO, "panel": {"overlap": 1}})
+    judge(assignments, "first", 2, grade=0)
+    judge(assignments, "second", 1, grade=1)
+    assert "Rulings on disagreements come on top" in words(assignments)
+    judge(assignments, "second", 1, grade=0)
+    assert words(assignments).startswith("Only adjudication is left")
+    judge(assignments, "organiser", 1)
+    assert words(assignments).startswith("Judging is complete")
 
 
 def test_the_percentage_is_that_of_the_counts_beside_it(start):
-    office = start(judging={"assessors": TWO, "panel": {"overlap": 1}})
-    judge(office, "first", 18)
-    assert "25% done: 18 of the 72 judgments planned" in words(office)
+    assignments = start(judging={"assessors": TWO, "panel": {"overlap": 1}})
+    judge(assignments, "first", 18)
+    assert "25% done: 18 of the 72 judgments planned" in words(assignments)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from helpers import ROOT, SMALL, graded, ranked
-from people import COMMAND, make_campaign, office_of, records_of
+from people import COMMAND, assignments_of, make_campaign, records_of
 
 import campaign
 from campaign.core.paths import portable
@@ -211,7 +211,7 @@ def test_the_ledgers_side_files_are_only_ever_its_own(project, write):
     assert links.stat().st_mode & 0o777 == 0o640
     mine = write("people/judgments.db.leases", "the flat's lease")
     with pytest.raises(campaign.InputError, match="Move or delete"):
-        office_of(project / "people/c.yaml").hand("first")
+        assignments_of(project / "people/c.yaml").hand("first")
     assert mine.read_text() == "the flat's lease"
 
 
@@ -242,10 +242,10 @@ def test_stale_files_go_when_a_config_changes(cli, project):
 
 def test_an_answer_given_while_the_folder_is_written_is_kept(cli, tmp_path, write, monkeypatch):
     config = make_campaign(tmp_path, judging={"ledger": "out/judgments.db"})
-    office, replace = office_of(config), Path.replace
+    assignments, replace = assignments_of(config), Path.replace
 
     def answer():
-        office.answer("first", office.hand("first")[0], 1, 30)
+        assignments.answer("first", assignments.hand("first")[0], 1, 30)
 
     def judging_meanwhile(path, target):
         if target.name == "report.md":

@@ -162,7 +162,7 @@ def test_names_and_groups():
         {"model": "lnc.ltc", "query": "description+title", "stemmer": "none", "length": 50},
         {"model": "bm25", "name": "mine", "group": "us", "k1": 2, "stopwords": ["none", "a an"]},
     )
-    assert [(run.entrant.name, run.entrant.group) for run in runs] == [
+    assert [(run.metadata.name, run.metadata.group) for run in runs] == [
         ("bm25", "bm25"),
         ("bm25-k0.9", "bm25"),
         ("dirichlet", "dirichlet"),
@@ -273,7 +273,7 @@ def classic(name, **changes):
     """A reader for a classic collection's first track, with `bm25` as its only run."""
     config = load_config(ROOT / "configs" / f"{name}.yaml")
     first = config.campaign.tracks[0]
-    (plain,) = (run for run in baseline_runs(first.runs.baselines) if run.entrant.name == "bm25")
+    (plain,) = (run for run in baseline_runs(first.runs.baselines) if run.metadata.name == "bm25")
     runs = Runs.model_validate({"baselines": {"model": "bm25", "query": plain.query}})
     tracks = [first.model_copy(update={"runs": runs, **changes})]
     narrowed = config.campaign.model_copy(update={"tracks": tracks})
@@ -338,4 +338,4 @@ def test_a_classic_config_runs_a_whole_campaign(data, name):
     published, pooled = campaign.run(ROOT / "configs" / f"{name}.yaml").tracks
     assert published.scores["map"]["bm25"] == pytest.approx(BM25S_MAP[name], abs=0.03)
     assert pooled.scores["map"]["bm25"] > published.scores["map"]["bm25"]
-    assert {each.group for each in pooled.entrants} == {"bm25", "dirichlet", "smart"}
+    assert {each.group for each in pooled.run_metadata} == {"bm25", "dirichlet", "smart"}

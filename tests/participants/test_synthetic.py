@@ -103,7 +103,9 @@ def test_likeness_within_groups_and_families_and_manual_uniques(run_track):
         "family_likeness": 0.5,
     }
     track = run_track(runs={"synthetic": field}, studies=["bias"])
-    group, kind = (np.array([getattr(e, key) for e in track.entrants]) for key in ("group", "type"))
+    group, kind = (
+        np.array([getattr(e, key) for e in track.run_metadata]) for key in ("group", "type")
+    )
     siblings, family = group[:, None] == group, (kind[:, None] == "neural") == (kind == "neural")
     overlap = track.bias.overlap
     assert overlap[siblings & ~np.eye(24, dtype=bool)].mean() > overlap[family & ~siblings].mean()
@@ -130,7 +132,7 @@ def test_complete_truth_gives_the_share_found_and_the_true_error(run_track, cli,
 
 def test_neural_latecomers_are_underrated():
     track = campaign.run(ROOT / "configs" / "neural-latecomers.yaml").tracks[0]
-    neural = np.array([entrant.type == "neural" for entrant in track.entrants])
+    neural = np.array([metadata.type == "neural" for metadata in track.run_metadata])
     seen, true = track.scores.overall[0], track.fullest_scores[0]
     assert true[neural].mean() > true[~neural].mean()
     assert seen[neural].mean() < seen[~neural].mean()

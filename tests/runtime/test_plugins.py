@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import SMALL
-from people import make_campaign, office_of
+from people import assignments_of, make_campaign
 
 import campaign
 from campaign.runtime.plugins import plugin_files_loaded
@@ -120,7 +120,7 @@ def test_faulty_proposals(proposed, message):
 def test_a_faulty_proposal_is_not_handed_to_a_person(tmp_path):
     campaign.strategy("own")(lambda candidates: Proposing(np.array([-1])))
     with pytest.raises(campaign.InputError, match="out of range"):
-        office_of(make_campaign(tmp_path, pool={"strategy": "own"})).hand("first")
+        assignments_of(make_campaign(tmp_path, pool={"strategy": "own"})).hand("first")
 
 
 @pytest.mark.parametrize(

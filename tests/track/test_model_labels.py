@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from helpers import graded, grades, near, table
-from people import make_campaign, named, office_of
+from people import assignments_of, make_campaign, named
 
 import campaign
 
@@ -94,7 +94,7 @@ def test_a_simulation_is_not_changed_by_them(write, tmp_path):
 def test_any_export_keeps_them_a_models(cli, write, tmp_path):
     config = make_campaign(tmp_path)
     cli("judgments", "import", config, write("m", graded("d00=3 d00=2")), *AS_MODEL)
-    office_of(config).answer("first", (0, "d01"), 1, 1)
+    assignments_of(config).answer("first", (0, "d01"), 1, 1)
     for options in ([], ["--current"]):
         export = write("export.csv", cli("judgments", "export", config, *options).out)
         copy = make_campaign(tmp_path / f"copy{len(options)}")

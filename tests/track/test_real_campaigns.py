@@ -79,7 +79,7 @@ def test_pooled_runs_are_inferred_from_their_judged_shares(data, write, tmp_path
     }
     track = save_track(write, tmp_path, settings)
     assert (track.pool.depth, track.pool.basis) == (7, "inferred")
-    inferred = {track.entrants[at].name for at in track.pool.contributors}
+    inferred = {track.run_metadata[at].name for at in track.pool.contributors}
     lines = (line.split("\t") for line in (folder / "runs.tsv").read_text().splitlines())
     assert {cells[1] for cells in lines if cells[4] == "yes"} <= inferred
     assert track.effort.pooled == pytest.approx(6959, rel=0.02)

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 from browsers import press, saved, showing
 from helpers import ranked
-from people import make_campaign, named, office_of, records_of, serving
+from people import assignments_of, make_campaign, named, records_of, serving
 
 OVERLAP = {"assessors": named("first", "second"), "panel": {"overlap": 1}}
 LONG = " ".join(["The tide rises twice a day, and the harbour fills."] * 150)
@@ -30,8 +30,8 @@ class Site:
 
     def standing(self, name="assessor"):
         """Each document's grade and note."""
-        with closing(office_of(self.config)) as office:
-            records = [answer.record for answer in office.history(name, 100)]
+        with closing(assignments_of(self.config)) as assignments:
+            records = [answer.record for answer in assignments.history(name, 100)]
         return {record.docid: f"{record.grade} {record.note}".strip() for record in records}
 
     def seconds(self, doc):

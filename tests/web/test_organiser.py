@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 import httpx
 import pytest
 from helpers import graded
-from people import make_campaign, named, office_of, records_of, serving, work
+from people import assignments_of, make_campaign, named, records_of, serving, work
 from playwright.sync_api import expect
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -18,7 +18,7 @@ class Site:
 
     def __init__(self, folder, stack, **settings):
         self.config = make_campaign(folder, **{"judging": OVERLAP} | settings)
-        self.office = stack.enter_context(closing(office_of(self.config)))
+        self.assignments = stack.enter_context(closing(assignments_of(self.config)))
         _, self.links = stack.enter_context(serving(self.config))
         self.link = self.links["organiser"]
 
@@ -31,11 +31,11 @@ class Site:
 
     def disagree(self, docs):
         for doc in docs:
-            self.office.answer("first", (0, doc), 0, 5, MARKUP)
-            self.office.answer("second", (0, doc), 2, 5)
+            self.assignments.answer("first", (0, doc), 0, 5, MARKUP)
+            self.assignments.answer("second", (0, doc), 2, 5)
 
     def standing(self, name):
-        records = [answer.record for answer in self.office.history(name, 1000)]
+        records = [answer.record for answer in self.assignments.history(name, 1000)]
         return {f"{each.topic} {each.docid}": each.grade for each in records}
 
 
@@ -74,9 +74,9 @@ def find(page, found, **fields):
 
 def test_the_page_says_what_the_terminal_says(serve, open_page, cli):
     site = serve(topics=2, docs=30, judging=OVERLAP | {"cost": {"hourly_rate": 36}})
-    work(site.office, "first")
-    for key in site.office.track.dispatcher.keys[:55]:
-        site.office.answer("second", key, 0, 1)
+    work(site.assignments, "first")
+    for key in site.assignments.track.dispatcher.keys[:55]:
+        site.assignments.answer("second", key, 0, 1)
     page = open_page(site.link)
     printed = " ".join(cli("judgments", "status", site.config).out.split())
     sentences = page.locator("#summary li, #flags li").all_inner_texts()
@@ -95,7 +95,7 @@ def test_the_page_says_done_only_when_it_is(serve, open_page):
     page = open_page(site.link)
     assert "Adjudicating" in page.inner_text("#finish")
     assert "%" not in page.inner_text("#progress")
-    work(site.office, "organiser")
+    work(site.assignments, "organiser")
     page.reload()
     assert "Done" in page.inner_text("#finish")
 
@@ -104,7 +104,7 @@ def test_the_page_says_that_the_budget_stopped_the_judging(serve, open_page):
     site = serve(topics=4, docs=16, pool={"budget": {"judgments": 17}}, judging={})
     page = open_page(site.link)
     assert "Budget runs out" in page.inner_text("#finish")
-    work(site.office, "assessor")
+    work(site.assignments, "assessor")
     page.reload()
     tiles = " ".join(page.inner_text(".tiles").split())
     assert "17 of 64" in tiles
@@ -154,12 +154,12 @@ def test_an_import_under_a_mistyped_name_is_withdrawn(serve, open_page, cli, wri
 
 def test_sheets_are_recalled(serve, open_page):
     site = serve(judging={"assessors": named("first", "second")})
-    site.office.hold_for_sheet("first", topics=[0, 1, 2])
-    assert site.office.hand("second") == []
+    site.assignments.hold_for_sheet("first", topics=[0, 1, 2])
+    assert site.assignments.hand("second") == []
     page = open_page(site.link + "person?name=first")
     click(page, "Recall sheets")
     confirm(page, "Return the pairs on the sheets of first to the queue?", "Returned 36 pairs")
-    assert site.office.hand("second")
+    assert site.assignments.hand("second")
 
 
 def test_a_link_is_copied_renewed_and_revoked_while_the_server_runs(serve, open_page):
@@ -203,7 +203,7 @@ def test_a_link_is_copied_renewed_and_revoked_while_the_server_runs(serve, open_
 def test_only_the_organisers_link_opens_the_pages_and_acts(serve):
     site = serve()
     site.disagree(["d00"])
-    site.office.withdraw_answers("second")
+    site.assignments.withdraw_answers("second")
     before = records_of(site.config)
     said = {"confirmed": True, "name": "first", "number": 1, "change": "revoke"}
     said |= {"topic": "1", "docid": "d00", "grade": 1, "token": "a"}
@@ -264,7 +264,7 @@ def test_a_pair_is_ruled_on_changed_and_reopened(serve, open_page, cli, tmp_path
     rule(page, "Cannot judge")
     click(other_tab, "0 · Not relevant")
     expect(other_tab.locator("#detail")).to_contain_text("changed in another tab")
-    site.office.answer("organiser", (0, "d01"), 2, 5)
+    site.assignments.answer("organiser", (0, "d01"), 2, 5)
     cli("run", site.config, "--out", "out")
     assert "1 0 d00 -1" in next((tmp_path / "out").rglob("qrels.txt")).read_text()
 

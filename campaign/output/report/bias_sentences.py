@@ -70,7 +70,7 @@ def _effect(effect: LeaveOutEffect, by: str) -> str:
 def reusability(track: TrackResult) -> tuple[str, str]:
     """In a word or two, and in a sentence."""
     by, effect = _unit(track), track.findings.for_reusability
-    ungrouped = not any(entrant.group for entrant in track.entrants)
+    ungrouped = not any(metadata.group for metadata in track.run_metadata)
     outside = track.source == "recorded" and track.pool_accounts_for < _ACCOUNTED
     obstacles = {
         "the labels do not cover the pool": track.pool_labelled < COVERED,
@@ -124,12 +124,14 @@ def _unpooled(track: TrackResult, runs: list[UnpooledRun]) -> str:
 
 def _by_type(track: TrackResult) -> Iterator[str]:
     """Only complete truth can show how a kind of run that was never pooled is misjudged."""
-    pooled = {track.entrants[at].type for at in track.pool.contributors}
+    pooled = {track.run_metadata[at].type for at in track.pool.contributors}
     seen, true = (
         runs_above(scores[0]) + 1 for scores in (track.scores.overall, track.fullest_scores)
     )
-    for kind in sorted({entrant.type for entrant in track.entrants if entrant.type} - pooled):
-        own = [entrant.type == kind for entrant in track.entrants]
+    for kind in sorted(
+        {metadata.type for metadata in track.run_metadata if metadata.type} - pooled
+    ):
+        own = [metadata.type == kind for metadata in track.run_metadata]
         yield (
             f"No {kind} run is pooled. On {track.scores.measures[0]} they rank "
             f"{seen[own].mean():.1f} on average, and would rank {true[own].mean():.1f} under the "

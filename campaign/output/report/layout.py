@@ -75,7 +75,7 @@ def _leaderboard(track: TrackResult, limit: int | None) -> Iterator[Block]:
         [
             str(rank[at]),
             scores.runs[at] + ("" if at in pooled else " †"),
-            *([] if limit else [track.entrants[at].group or ""]),
+            *([] if limit else [track.run_metadata[at].group or ""]),
             with_interval(track.intervals[0][at], 4),
             *map(decimal, scores.overall[1:, at]),
             *[decimal(track.overview.judged[at], 2)] * len(extra),

@@ -61,7 +61,7 @@ def _judging(track: TrackResult) -> Iterator[str]:
 
 def _pool(track: TrackResult) -> Iterator[str]:
     pool, settings = track.pool, track.settings.pool
-    runs = f"{len(pool.contributors)} of {counted(len(track.entrants), 'run')}"
+    runs = f"{len(pool.contributors)} of {counted(len(track.run_metadata), 'run')}"
     described = f"{runs} at depth {pool.depth}{_BASIS[pool.basis]}"
     if track.source == "recorded" and not track.progress:
         yield (

@@ -25,8 +25,8 @@ class Sheets:
         self._field_text = [[_column(row) for row in measure] for measure in self._field.tolist()]
         self._rank = runs_above(track.scores.overall) + 1
         self.groups: dict[str, list[int]] = defaultdict(list)
-        for at, entrant in enumerate(track.entrants):
-            self.groups[entrant.group_name].append(at)
+        for at, metadata in enumerate(track.run_metadata):
+            self.groups[metadata.group_name].append(at)
 
     def of(self, group: str) -> Iterator[Block | Figure]:
         track, scores, own = self._track, self._track.scores, self.groups[group]

@@ -1,7 +1,7 @@
 // Reading time: a pause counts up to a limit, and a hidden page not at all.
 
 import { addSeconds } from "./drafts.js";
-import { randomToken, Shelf } from "./storage.js";
+import { randomToken, Store } from "./storage.js";
 
 const TICK_MILLISECONDS = 1000;
 const ACTIVITY = ["keydown", "pointerdown", "pointermove", "wheel", "scroll", "focus"];
@@ -13,7 +13,7 @@ export class Clock {
   #visible = !document.hidden;
   #limit;
   // Of two windows side by side, only the one that was used last counts.
-  #shared = new Shelf("clock");
+  #shared = new Store("clock");
   #tab = randomToken();
 
   constructor(idleSeconds) {

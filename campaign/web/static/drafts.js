@@ -1,17 +1,17 @@
 // The note and the reading time of each pair that have not been sent yet. All tabs share them.
 
 import { keyOf } from "./pairs.js";
-import { Shelf } from "./storage.js";
+import { Store } from "./storage.js";
 
 const MOST_SECONDS = 86400; // the server refuses more
-const shelf = new Shelf("draft");
+const store = new Store("draft");
 
 function change(pair, changes) {
-  shelf.set(keyOf(pair), { ...shelf.get(keyOf(pair)), ...changes });
+  store.set(keyOf(pair), { ...store.get(keyOf(pair)), ...changes });
 }
 
 export function noteOf(pair) {
-  return shelf.get(keyOf(pair))?.note;
+  return store.get(keyOf(pair))?.note;
 }
 
 export function setNote(pair, note) {
@@ -31,9 +31,9 @@ export function takeSeconds(pair) {
 }
 
 export function discard(pair) {
-  shelf.delete(keyOf(pair));
+  store.delete(keyOf(pair));
 }
 
 function secondsOf(pair) {
-  return shelf.get(keyOf(pair))?.seconds ?? 0;
+  return store.get(keyOf(pair))?.seconds ?? 0;
 }

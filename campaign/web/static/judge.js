@@ -9,11 +9,11 @@ import { dismissWarnings, showSaving, showWarning } from "./messages.js";
 import * as reader from "./reader.js";
 import { Session } from "./session.js";
 import { Sight } from "./sight.js";
-import { Shelf } from "./storage.js";
+import { Store } from "./storage.js";
 
 const RENEW_MILLISECONDS = 20000;
 const settings = document.body.dataset;
-const remembered = new Shelf("page");
+const remembered = new Store("page");
 const otherTabs = new BroadcastChannel(settings.tag);
 const clock = new Clock(Number(settings.idleSeconds));
 const sight = new Sight(showControls);

@@ -1,7 +1,7 @@
 // Actions wait here, and in the browser's storage, until the server has them on disk.
 // Each has a token, so sending one again is harmless.
 
-import { randomToken, Shelf } from "./storage.js";
+import { randomToken, Store } from "./storage.js";
 
 const RETRY_MILLISECONDS = 2000;
 const TIMEOUT_MILLISECONDS = 90000;
@@ -25,7 +25,7 @@ export async function post(action, body = {}) {
 export class Outbox {
   items = [];
   durable = true; // every waiting action would outlast the page
-  #shelf = new Shelf("outbox"); // one key an action, so that two tabs never overwrite each other's
+  #store = new Store("outbox"); // one key an action, so that two tabs never overwrite each other's
   #listener;
   #sending = null;
   #wake = () => {};
@@ -47,7 +47,7 @@ export class Outbox {
     // Its place is after all that waits in any tab. A clock could be set back.
     const at = 1 + Math.max(0, ...[...this.#stored(), ...this.unsaved].map((each) => each.at));
     const item = { action, body: { ...body, token }, at, key: token };
-    this.durable = this.#shelf.set(item.key, item) && this.durable;
+    this.durable = this.#store.set(item.key, item) && this.durable;
     this.#push(item);
     return token;
   }
@@ -67,7 +67,7 @@ export class Outbox {
 
   // Another tab may remove one while they are being read.
   #stored() {
-    return this.#shelf.all().filter(({ action }) => action);
+    return this.#store.all().filter(({ action }) => action);
   }
 
   #push(item) {
@@ -82,7 +82,7 @@ export class Outbox {
       const again = reply instanceof Error && !reply.refused;
       if (!again) {
         this.items.shift();
-        if (item.key) this.#shelf.delete(item.key);
+        if (item.key) this.#store.delete(item.key);
       }
       try {
         this.#listener(item, reply);

@@ -1,6 +1,6 @@
 // What the page keeps in the browser, apart for each person in each campaign.
 
-export class Shelf {
+export class Store {
   #area;
   #prefix;
   #spare = new Map(); // holds what the browser would not, until the page closes

@@ -1,13 +1,13 @@
 // This tab's actions, for Undo to take back from the last. They outlast a reload.
 
 import { pairOf } from "./pairs.js";
-import { Shelf } from "./storage.js";
+import { Store } from "./storage.js";
 
 const MOST_ACTIONS = 200;
 
 export class Trail {
-  #shelf = new Shelf("trail", "sessionStorage");
-  #steps = this.#shelf.get("steps") ?? [];
+  #store = new Store("trail", "sessionStorage");
+  #steps = this.#store.get("steps") ?? [];
 
   get last() {
     return this.#steps.at(-1);
@@ -25,6 +25,6 @@ export class Trail {
   #keep(steps) {
     this.#steps = steps.slice(-MOST_ACTIONS);
     // Documents would fill the storage. After a reload the server sends them again.
-    this.#shelf.set("steps", this.#steps.map(({ card, ...step }) => step));
+    this.#store.set("steps", this.#steps.map(({ card, ...step }) => step));
   }
 }
