@@ -142,6 +142,8 @@ def export(
         held = f"held for {name} for up to {live.settings.sheet_days:g} days"
         if not name:
             held = "held for nobody, so others may judge them too. `--assessor` holds them"
+        if not rows:
+            held = "as the rest are judged, held by others, or beyond the budget"
         labelled("notice", f"the sheet has {counted(len(rows), 'pair')}, {held}.")
         if not live.dispatcher.looks_ahead:
             labelled("notice", "each answer decides what follows, so a topic has one new pair.")

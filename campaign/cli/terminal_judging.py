@@ -13,7 +13,7 @@ from rich.text import Text
 from campaign.cli.console import labelled
 from campaign.core.problems import InputError, counted, refusal
 from campaign.formats.sheets import read_grade
-from campaign.judging.worklog import Key
+from campaign.judging.worklog import Answer, Key
 from campaign.ledger.assignments import Assignments
 from campaign.ledger.documents.highlight import highlighted
 from campaign.ledger.documents.readable import readable
@@ -49,6 +49,7 @@ class TerminalJudging:
         self._line = self._saved = 0
         self._in_view: Key | None = None
         self._shown_at = 0.0
+        self._leaving = False
         self._seconds: dict[Key | None, float] = defaultdict(float)
         """Worked on each pair, and not yet in a record."""
         self._notes: dict[Key | None, str] = {}
@@ -69,7 +70,7 @@ class TerminalJudging:
 
     def _judge(self) -> None:
         again: Key | None = None
-        while True:
+        while not self._leaving:
             key = next(iter(self._assignments.hand(self._name, first=again)), None)
             again = None
             command = self._ask(key)
@@ -80,7 +81,7 @@ class TerminalJudging:
             elif command == "guidelines":
                 self._say_guidelines()
             elif command == "history":
-                self._revise()
+                again = self._revise()
             elif key and command == "skip":
                 self._assignments.skip(self._name, key, self._seconds.pop(key, 0))
                 self._actions.append(_Action(key, 0))
@@ -106,7 +107,9 @@ class TerminalJudging:
             if not said:
                 continue
             if key is None and not self._live:
-                labelled("notice", f"nothing is left, so line {self._line} and on were not used.")
+                labelled(
+                    "notice", f"no pair is at hand, so line {self._line} and on were not used."
+                )
                 return "quit"
             try:
                 read_grade(said, self._grades)
@@ -177,6 +180,10 @@ class TerminalJudging:
         if note:
             self._notes[key] = note
         self._say(f"undone {self._pair(key)}")
+        with self._assignments.current() as track:
+            earlier = track.worklog.answers.get(key, {}).get(self._name)
+        if earlier:  # it was a revision, and the next grade is meant for this pair too
+            return self._revise_answer(earlier)
         return key
 
     def _latest_answer(self) -> list[_Action]:
@@ -185,7 +192,7 @@ class TerminalJudging:
             for answer in self._assignments.history(self._name, 1)
         ]
 
-    def _revise(self) -> None:
+    def _revise(self) -> Key | None:
         answers = self._assignments.history(self._name, _HISTORY)
         for number, (record, *_) in enumerate(answers, 1):
             label = self._label(record.grade)
@@ -193,11 +200,19 @@ class TerminalJudging:
         self._in_view = None
         chosen = self._typed("Number to revise, or Enter: ") if self._live and answers else ""
         if chosen in map(str, range(1, len(answers) + 1)):
-            answer = answers[int(chosen) - 1]
-            key = self._assignments.key(answer.record.topic, answer.record.docid)
-            self._notes[key] = answer.record.note
-            if (said := self._ask(key)).split()[0] not in _COMMANDS:
-                self._save(key, said, answer.number)
+            return self._revise_answer(answers[int(chosen) - 1])
+        return None
+
+    def _revise_answer(self, answer: Answer) -> Key | None:
+        """Any other command keeps it. The result is a pair that an undo has brought back."""
+        key = self._assignments.key(answer.record.topic, answer.record.docid)
+        self._notes.setdefault(key, answer.record.note)
+        said = self._ask(key)
+        if said not in _COMMANDS:
+            self._save(key, said, answer.number)
+        elif said == "quit":
+            self._leaving = True
+        return self._undo() if said == "undo" else None
 
     def _show(self, key: Key | None) -> None:
         if key is None:
@@ -215,6 +230,12 @@ class TerminalJudging:
         if track.dispatcher.adjudicates(self._name):
             given = ", ".join(map(self._label, grades_of(track, key).values()))
             page.append(f"\n\nThe assessors said: {printable(given)}")
+        if own := track.worklog.answers.get(key, {}).get(self._name):
+            page.append(f"\n\nYou said: {self._label(own.record.grade)}. Skip to keep it.")
+        if later := track.worklog.adjudication_over(key, self._name):
+            page.append(
+                f"\nAnother's ruling stands: {self._label(later.grade)}. Yours replaces it."
+            )
         if note := self._notes.get(key):
             page.append(f"\n\nYour note: {printable(note)}")
         if self._live:

@@ -92,6 +92,8 @@ class Meter:
     """How many recorded times the mean time was fitted to."""
     rates: Sequence[Rates | None] = ()
     """Of the assessors whom the config lists, in order. None is the tariff."""
+    shares: Sequence[float] = ()
+    """How much of the work each of them is expected to do, which prices that of `ANYONE`."""
 
     def expected_seconds(self, pairs: Ints, adjudication: Mask | bool = False) -> Floats:
         base = self.tariff.seconds_per_judgment
@@ -166,7 +168,7 @@ class Meter:
         """(2, listed + 2): by the hour and by the judgment. Then anyone unlisted, and `ANYONE`."""
         base = [self.tariff.hourly_rate or 0, self.tariff.per_judgment or 0]
         own = [[each.hourly_rate, each.per_judgment] if each else base for each in self.rates]
-        extra: Floats = (np.array([*own, base, np.mean(own, axis=0)]) - base).T
+        extra: Floats = (np.array([*own, base, np.average(own, 0, self.shares or None)]) - base).T
         return extra
 
     def amount(self, unit: Unit, usage: Floats, overhead: float = 1) -> Floats:

@@ -166,11 +166,10 @@ class Dispatcher:
 
     @property
     def pace(self) -> Floats:
-        """(rows,): the usual judgment, at the mean of the times measured so far."""
-        work, usage = self.worklog.work, self.usual.copy()
-        timed = sum(each.judgments - each.untimed for each in work)
-        if timed and (seconds := sum(each.seconds for each in work)) > 0:
-            usage[SECONDS] = seconds / timed
+        """(rows,): the usual judgment, at the mean time of the answers that stand."""
+        timed, usage = self.worklog.timed, self.usual.copy()
+        if timed.judgments:
+            usage[SECONDS] = timed.seconds / timed.judgments
             usage[EXTRA_PAY] = self._extra_pay(ANYONE, usage)
         return usage
 

@@ -24,6 +24,8 @@ Subject = tuple[int, str, str, bool]
 """Whose account of what: a key, an assessor's name, and whether that is a model."""
 
 _NO_ACCOUNT = Account()
+# Grades that come quicker than this were piped in, and say nothing of the pace.
+_LEAST_SECONDS = 0.1
 
 
 class Answer(NamedTuple):
@@ -95,6 +97,8 @@ class Worklog:
         """By topic. The last is for all the topics that the track no longer has."""
         self.work_of: dict[str, dict[int, Work]] = defaultdict(lambda: defaultdict(Work))
         """By person, and then by topic as in `work`."""
+        self.timed = Work()
+        """The standing answers that someone timed, from which the pace is known."""
         self.strays: Counter[str] = Counter()
         """Records of topics that the track does not have."""
         self._positions: dict[str, int] = {}
@@ -134,6 +138,13 @@ class Worklog:
             else:
                 touched[key := (topic, doc)] = None
                 self._file(self.answers, key, who, new)
+                for account, sign in ((old, -1), (new, 1)):
+                    if (
+                        account.answers
+                        and not account.untimed
+                        and account.seconds >= _LEAST_SECONDS
+                    ):
+                        self.timed.add(account, sign)
                 self.judgments[topic] += bool(new.answers) - bool(old.answers)
                 if new.answers != old.answers:
                     self.trails.setdefault(who, {}).pop(key, None)
@@ -154,6 +165,18 @@ class Worklog:
             )
         elif answers.get(key, {}).pop(who, None) and not answers[key]:
             del answers[key]
+
+    def adjudication(self, key: Key) -> Answer | None:
+        """The one that stands."""
+        made = (each for each in self.answers.get(key, {}).values() if each.record.kind == "ruling")
+        return max(made, key=lambda each: each.number, default=None)
+
+    def adjudication_over(self, key: Key, name: str) -> Record | None:
+        """Someone else's, which an adjudicator's next answer to the pair would replace."""
+        standing, own = self.adjudication(key), self.answers.get(key, {}).get(name)
+        if standing is None or own is None or own is standing or own.record.kind != "ruling":
+            return None
+        return standing.record
 
     def logged(self, keys: Collection[Key]) -> Logged:
         """A judgment's `pair` is its key's position in `keys`. Each key has an answer."""

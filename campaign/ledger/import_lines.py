@@ -22,7 +22,7 @@ from campaign.judging.worklog import Key, Subject
 from campaign.ledger.live import LiveTrack
 
 _MOST_SECONDS_IN_ALL = 1e9
-_LEFT_FOR_LATER = "Its pair is still to judge."
+_LEFT_FOR_LATER = "It is passed over, and any earlier answer to its pair stands."
 
 
 class Line(NamedTuple):
@@ -118,13 +118,15 @@ class LineReader:
         track, grades = self._track, self._track.settings.grades
         if not entry.grade:
             return None
+        origin: Origin = "model" if self._model or entry.origin == "model" else "import"
         if (topic := track.worklog.position(entry.topic)) < 0:
             cause = f"the track has no topic {quoted(entry.topic)}"
             if match_topics([entry.topic], track.reader.track.exclude_topics)[0] < 0:
                 raise ValueError(cause, "Check the id, or delete the line.")
-            self._remarks.add("excluded", entry.line, cause, "Excluded topics are passed over.")
-            return None
-        origin: Origin = "model" if self._model or entry.origin == "model" else "import"
+            if origin == "model" or not (pooled_only or entry.time):
+                self._remarks.add("excluded", entry.line, cause, "Excluded topics are passed over.")
+                return None
+            self._remarks.add("excluded", entry.line, cause, "It is paid for, but not scored.")
         name = self._assessor(entry, origin, restores)
         kind: Kind = "ruling" if track.dispatcher.adjudicates(name) else "opinion"
         grade: float | None = None
@@ -135,8 +137,8 @@ class LineReader:
         else:
             grade = read_grade(entry.grade, grades)
         return Record(
-            track.worklog.topics[topic],
-            self._document(topic, entry, pooled_only),
+            track.worklog.topics[topic] if topic >= 0 else entry.topic,
+            self._document(topic, entry, pooled_only) if topic >= 0 else _sound_id(entry.docid),
             name,
             grade,
             read_seconds(entry.seconds),
@@ -240,7 +242,7 @@ class LineReader:
         if pooled_only:
             remedy = "A spreadsheet may have changed the id. If it is right, pass `--outside-pool`."
             raise ValueError(cause, remedy)
-        self._remarks.add("unpooled", entry.line, cause, "Such grades are kept, and count.")
+        self._remarks.add("unpooled", entry.line, cause, "Such lines are kept.")
         return doc
 
 

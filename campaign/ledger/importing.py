@@ -1,12 +1,14 @@
 """Bringing a sheet, qrels or an export into a ledger: all of it or none, and once only."""
 
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from time import time
 
 from campaign.core.problems import Problem, quoted, raise_errors
 from campaign.core.records import ANSWERS, Record, timestamp
-from campaign.formats.ledger import Ledger, read_ledger
+from campaign.formats.ledger import Ledger, read_holds, read_ledger
 from campaign.formats.sheets import parse_entries
 from campaign.formats.source import Source
 from campaign.judging.standing import is_repeat, is_stale
@@ -60,8 +62,12 @@ def import_judgments(
     else:
         lines = reader.answers(file, outside_pool=outside_pool, restores=restores)
     raise_errors([*file.problems, *remarks.problems()])
+    if not lines and any(entry.grade for entry in file.entries):
+        raise source.refusal("empty", "all its topics are excluded", "Is it the right file?")
     if not lines:
         raise source.refusal("empty", "no line has a grade", "Fill in the `grade` column.")
+    if file.form == "sheet" and assessor and not model_labelled:
+        _refuse_anothers_sheet(track, source, track.spelt(assessor), lines)
 
     def decided(records: list[Record]) -> Imported:
         name = Path(source.name).name
@@ -86,6 +92,20 @@ def import_judgments(
         done = decided(ledger.news())
         ledger.add(done.records)
     return done
+
+
+def _refuse_anothers_sheet(track: LiveTrack, source: Source, name: str, lines: list[Line]) -> None:
+    """The sheet does not say whose it is, but the ledger knows for whom its pairs are held."""
+    held = defaultdict(set)
+    for hold in track.open_holds(read_holds(track.path), time()):
+        held[hold.assessor].add((hold.topic, hold.docid))
+    pairs = {line.record[:2] for line in lines if line.record.seen is not None}
+    answered = any(track.worklog.account(line.record).numbers for line in lines)
+    if pairs and not answered and pairs.isdisjoint(held[name]):
+        for other in (who for who, theirs in held.items() if pairs <= theirs):
+            cause = f"its pairs are on the sheet of {quoted(other)}, not of {quoted(name)}"
+            remedy = f"Correct `--assessor`, or first run `judgments recall` for {quoted(other)}."
+            raise source.refusal("assessor", cause, remedy)
 
 
 def _added(

@@ -54,7 +54,13 @@ class LiveTrack:
         guidelines = reader.track.judging.guidelines or ""
         if guidelines and "\n" not in guidelines:
             guidelines = reader.source(guidelines, "judging", "guidelines").text
-        return cls(reader, judging.dispatcher(), topics, guidelines.strip())
+        dispatcher, listed = judging.dispatcher(), reader.track.judging.assessors
+        gone = set(dispatcher.worklog.work_of) - {ORGANISER, *(each.name for each in listed)}
+        if gone and not reader.track.judging.open_panel:
+            cause = f"the ledger has work by {listing(sorted(gone))}, whom the config does not list"
+            remedy = "It is priced at the track's rates. To keep their own `cost`, list them."
+            reader.notices.append(notice("unlisted", cause, remedy))
+        return cls(reader, dispatcher, topics, guidelines.strip())
 
     @property
     def settings(self) -> Judging:

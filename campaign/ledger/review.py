@@ -7,7 +7,7 @@ from typing import Literal
 
 from campaign.core.records import ANSWERS, Record
 from campaign.judging.standing import cancelled_records, withdrawals_in_force
-from campaign.judging.worklog import Answer, Key, Worklog
+from campaign.judging.worklog import Key, Worklog
 from campaign.ledger.live import LiveTrack
 
 Show = Literal["open", "settled", "both", "stale", "all"]
@@ -59,12 +59,6 @@ class Review:
         dispatcher = self._track.dispatcher
         return dispatcher.candidate.get(key) in dispatcher.disputes
 
-    def adjudication(self, key: Key) -> Answer | None:
-        """The one that decides the pair's grade."""
-        answers = self._log.answers.get(key, {}).values()
-        adjudications = (each for each in answers if each.record.kind == "ruling")
-        return max(adjudications, key=lambda each: each.number, default=None)
-
     def said(self, key: Key) -> list[Said]:
         """Every answer that a person gave to the pair, in order."""
         records, numbers = self._log.records, sorted(self._numbers.get(key, ()))
@@ -77,7 +71,7 @@ class Review:
 
     def _fate(self, key: Key, number: int) -> Fate:
         record = self._log.records[number - 1]
-        account, adjudication = self._log.account(record), self.adjudication(key)
+        account, adjudication = self._log.account(record), self._log.adjudication(key)
         if record.stale:
             return "stale"
         if number != account.standing:
@@ -97,7 +91,7 @@ class Review:
         if show != "settled":
             keys += [dispatcher.keys[at] for at in dispatcher.disputes]
         if show != "open":
-            keys += [key for key in answers if self.adjudication(key)]
+            keys += [key for key in answers if self._log.adjudication(key)]
         return keys
 
     def _matches(self, key: Key) -> bool:

@@ -37,7 +37,10 @@ def sheet_rows(
         keys, seen = [track.dispatcher.keys[at] for at in chosen], len(track.worklog.records)
     rows: list[list[Cell]] = []
     for position, doc in sorted(keys):  # which hides the ranks
-        topic, text = track.topics[position], " ".join(texts.get(doc, "").split())
+        topic, text = (
+            track.topics[position],
+            " ".join(texts.get(doc, "(Its text is not at hand.)" if texts else "").split()),
+        )
         if len(text) > _MOST_IN_A_CELL:
             text = text[:_MOST_IN_A_CELL] + _CUT
         described = topic.title, topic.description, topic.narrative

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from campaign.config.judging import CostSettings
+from campaign.config.judging import CostSettings, Judging
 from campaign.core.arrays import Floats
 from campaign.evaluation.agreement import fitted_confusion
 from campaign.formats.times import parse_times
 from campaign.judging.assessors import Assessor, Panel
-from campaign.judging.cost import Meter, Rates, fit_times
+from campaign.judging.cost import Meter, fit_times
 from campaign.track.inputs import TrackReader
 from campaign.track.topic_owners import topic_owners
 
@@ -19,17 +19,25 @@ class Staff:
     tariff: CostSettings
     timed: int | None
     """How many recorded times the tariff was fitted to."""
-    rates: tuple[Rates | None, ...]
+    judging: Judging
 
     def meter(self, topics: int, team: int, words: Floats | None) -> Meter:
-        return Meter(self.tariff, topics, team, words, self.timed, self.rates)
+        listed = self.judging.assessors
+        # Topics that nobody lists are dealt evenly, and the adjudicator has none.
+        free = [not each.topics and each.name != self.judging.panel.adjudicator for each in listed]
+        dealt = max(topics - sum(len(each.topics) for each in listed), 0) / max(sum(free), 1)
+        shares = [
+            dealt if has else len(each.topics) for each, has in zip(listed, free, strict=True)
+        ]
+        rates = [each.cost for each in listed]
+        return Meter(self.tariff, topics, team, words, self.timed, rates, shares)
 
     def as_model(self, cost: CostSettings) -> Staff:
         """A model takes no time, and costs only its tokens."""
         kept = {"per_million_tokens", "tokens_per_judgment", "tokens_per_word", "currency"}
         prices = cost.model_dump(include={*kept, "words_per_document"})
         tariff = CostSettings().model_copy(update={**prices, "seconds_per_judgment": 0})
-        return Staff(self.assessors, tariff, None, ())
+        return Staff(self.assessors, tariff, None, Judging())
 
 
 def read_staff(reader: TrackReader) -> Staff:
@@ -43,8 +51,7 @@ def read_staff(reader: TrackReader) -> Staff:
         # What the config states outright stands.
         update = {key: value for key, value in fitted.items() if key not in cost.model_fields_set}
         cost, timed = cost.model_copy(update=update), len(seconds)
-    rates = tuple(assessor.cost for assessor in reader.track.judging.assessors)
-    return Staff(list(_assessors(reader)), cost, timed, rates)
+    return Staff(list(_assessors(reader)), cost, timed, reader.track.judging)
 
 
 def seat_panel(reader: TrackReader, staff: Staff, topics: tuple[str, ...]) -> Panel:

@@ -140,7 +140,7 @@ class _Pages:
             return status_of(track)
 
     def _row(self, review: Review, key: Key, search: Search) -> dict[str, object]:
-        adjudication = review.adjudication(key)
+        adjudication = self._track.worklog.adjudication(key)
         return {
             "topic": self._track.topics[key[0]],
             "id": self._track.worklog.topics[key[0]],

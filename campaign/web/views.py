@@ -52,6 +52,8 @@ class Views:
             if dispatcher.adjudicates(name):
                 given = [grade for grade in grades_of(track, key).values() if grade is not None]
                 card |= {"opinions": sorted(given), "left": len(dispatcher.disputes)}
+                later = track.worklog.adjudication_over(key, name)
+                card["overruled"] = later and {"grade": later.grade}
             else:
                 card["judged"], card["left"] = dispatcher.topic_progress(key[0])
         card |= {part: getattr(topic, part) for part in ("title", "description", "narrative")}

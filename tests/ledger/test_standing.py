@@ -266,3 +266,48 @@ def test_sheets_share_the_topics_and_the_overlap(cli, tmp_path):
     pairs = [{(r["topic"], r["docid"]) for r in cli(*sheet, n).rows} for n in ("first", "second")]
     wanted = assignments_of(config).track.dispatcher.wanted
     assert (len(pairs[0] | pairs[1]), len(pairs[0]) + len(pairs[1])) == (20, wanted.sum())
+
+
+def test_the_terminal_comes_back_to_a_revision_that_is_undone(cli, tmp_path):
+    assignments = assignments_of(config := make_campaign(tmp_path))
+    for grade in (1, 3):
+        assignments.answer("first", KEY, grade, 1)
+    cli("judge", config, "--assessor", "first", stdin=b"u\n2\n0\n")
+    assert grades(track_of(config)) == {("1", "d01"): 2, ("1", "d00"): 0}
+
+
+def test_an_adjudicators_rates_do_not_price_the_work_to_come(cli, tmp_path):
+    people = [
+        {"name": "first", "topics": ["1"], "cost": {"per_judgment": 4}},
+        {"name": "second", "cost": {"per_judgment": 1}},
+        {"name": "third", "cost": {"per_judgment": 1000}},
+    ]
+    judging = {"assessors": people, "panel": {"adjudicator": "third"}}
+    config = make_campaign(tmp_path, judging=judging, pool={"budget": {"money": 75}})
+    (row,) = cli("plan", config, "--depths", 12, "--format", "csv").rows
+    assert float(row["cost"]) == near(12 * 4 + 24 * 1)
+    assert status_of(cli, config)["progress"]["to_do"] == 36
+
+
+def test_a_sheet_is_not_imported_under_anothers_name(cli, bring, tmp_path):
+    config = make_campaign(tmp_path, topics=1, judging=TWO)
+    rows = cli("judgments", "export", config, "--sheet", "--assessor", "second").rows
+    said = bring(config, filled(rows, d01=1), "--assessor", "first", code=1).err
+    assert "on the sheet of `second`" in said
+
+
+def test_a_sheet_of_a_topic_that_was_excluded_meanwhile_is_paid_for(cli, bring, tmp_path):
+    judging = {"cost": {"per_judgment": 10}}
+    config = make_campaign(tmp_path, judging=judging)
+    rows = cli("judgments", "export", config, "--sheet", "--assessor", "first").rows
+    config = make_campaign(tmp_path, judging=judging, exclude_topics=["1"])
+    assert "not scored" in bring(config, filled(rows, d01=1), "--assessor", "first").err
+    assert status_of(cli, config)["cost"]["money"] == 10
+
+
+def test_withdrawn_and_piped_answers_do_not_set_the_pace(cli, tmp_path):
+    assignments = assignments_of(config := make_campaign(tmp_path))
+    for name, doc, seconds in (("first", "d00", 40), ("second", "d01", 2), ("third", "d02", 0)):
+        assignments.answer(name, (0, doc), 1, seconds)
+    assignments.withdraw_answers("second")
+    assert status_of(cli, config)["seconds_per_judgment"] == 40

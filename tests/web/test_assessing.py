@@ -475,3 +475,28 @@ def test_the_main_flows_in_firefox(serve, firefox, write):
     type_at("d03", "u")
     find("//*[@id='saved'][.='Undone d02']")
     assert site.standing() == {"d00": "3", "d01": "2 unsure"}
+
+
+def test_a_note_that_is_added_to_a_kept_grade_is_saved(open_page, serve):
+    site = serve()
+    page = open_page(site.link)
+    press(page, "d00", "2")
+    saved(page, "d00")
+    showing(page, "d01")
+    revise(page, "d00")
+    note(page, "d00", "see the table")
+    with page.expect_response("**/answer"):
+        press(page, "d00", "s")
+    assert site.standing() == {"d00": "2 see the table"}
+
+
+def test_an_adjudicator_is_told_of_a_later_ruling(open_page, serve):
+    panel = {"overlap": 1, "adjudicator": "third"}
+    site = serve(judging={"assessors": named("first", "second", "third"), "panel": panel})
+    with closing(assignments_of(site.config)) as assignments:
+        for name, grade in (("first", 0), ("second", 1), ("third", 3), ("organiser", 0)):
+            assignments.answer(name, (0, "d00"), grade, 1)
+    page = open_page(site.links["third"])
+    page.locator("#finished").wait_for()
+    revise(page, "d00")
+    assert "A later ruling stands: Not relevant" in page.inner_text("#context")

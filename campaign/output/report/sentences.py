@@ -76,8 +76,9 @@ def _pool(track: TrackResult) -> Iterator[str]:
             " under its " + " and ".join(limits).replace("stop", "stopping rules") if limits else ""
         )
         chosen = track.effort.judged + track.effort.unjudged
+        judges = "has so far judged" if track.progress and track.progress.to_do else "judges"
         yield (
-            f"The candidates are {described}. The strategy {settings.strategy.label} judges "
+            f"The candidates are {described}. The strategy {settings.strategy.label} {judges} "
             f"{chosen:,} of the {track.candidates:,}{under}."
         )
 

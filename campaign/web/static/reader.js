@@ -17,7 +17,9 @@ export function showCard(card) {
   if (newTopic) $("about").scrollTop = 0;
   const context = [
     card.opinions && `The assessors said: ${card.opinions.map(labelOf).join(" · ")}.`,
-    card.own && `You said: ${labelOf(card.own.grade)}. Choose again, or skip to keep it.`,
+    card.own && `You said: ${labelOf(card.own.grade)}.`,
+    card.overruled && `A later ruling stands: ${labelOf(card.overruled.grade)}.`,
+    card.own && "Choose again, or skip to keep it.",
   ];
   say("context", context.filter(Boolean).join(" "));
   for (const button of gradeButtons) {

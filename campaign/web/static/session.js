@@ -41,6 +41,9 @@ export class Session {
   }
 
   skip(note) {
+    const { own, overruled } = this.card;
+    // Keeping a grade must still save a note that was added to it.
+    if (own && !overruled && note !== own.note) return this.answer(own.grade, note);
     this.#trail.add("skip", this.card, this.#send("skip", this.card), note);
     this.open(null);
   }
