@@ -9,7 +9,7 @@ from campaign.config.loading import load_config
 from campaign.core.workers import SERIAL
 from campaign.track.inputs import TrackReader
 from campaign.track.judging import TrackJudging
-from campaign.track.running import judge_track
+from campaign.track.pooled import judge_track
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 NAMES = ["trec-covid-r1", "trec-covid-r2", "trec8-like", "clef-tar2017"]

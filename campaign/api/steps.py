@@ -12,7 +12,7 @@ from campaign.core.qrels import Qrels
 from campaign.core.workers import Workers
 from campaign.judging.cost import Cost
 from campaign.track.inputs import TrackReader
-from campaign.track.running import judge_track
+from campaign.track.pooled import judge_track
 
 Settings = Mapping[str, Any]
 

@@ -16,7 +16,7 @@ from campaign.formats.smart import unpadded
 from campaign.judging.dispatch import Dispatcher
 from campaign.judging.worklog import Worklog
 from campaign.track.inputs import TrackReader
-from campaign.track.running import pool_track
+from campaign.track.pooled import pool_track
 
 
 def ledger_reader(config: Config, name: str | None) -> TrackReader:

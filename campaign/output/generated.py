@@ -18,7 +18,7 @@ from campaign.output.documents import file_stems
 from campaign.output.manifest import Content
 from campaign.track.inputs import TrackInputs, TrackReader
 from campaign.track.judging import TrackJudging
-from campaign.track.running import judge_track
+from campaign.track.pooled import judge_track
 
 
 @dataclass(frozen=True, eq=False)

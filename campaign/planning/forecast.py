@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from campaign.core.arrays import Floats, Mask
+from campaign.core.interval import Interval
 from campaign.core.matches import Matches
 from campaign.core.pool import Pool
 from campaign.core.qrels import Qrels
@@ -15,7 +16,6 @@ from campaign.core.workers import Workers
 from campaign.inference.model import Belief, RelevanceModel
 from campaign.planning.depth_scorer import DepthScorer, DepthScores
 from campaign.scoring.correlation import kendall_tau, runs_above
-from campaign.studies.intervals import Interval
 from campaign.studies.reference import RESAMPLES
 
 DRAWS = 100

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from campaign.core.interval import Interval
 from campaign.formats.tables import Cell
 from campaign.planning.result import DepthRow, Plan
-from campaign.studies.intervals import Interval
 
 Record = dict[str, Cell]
 

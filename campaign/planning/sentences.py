@@ -1,11 +1,11 @@
 """A plan in words."""
 
+from campaign.core.interval import Interval
 from campaign.core.problems import counted
 from campaign.judging.cost import Cost
 from campaign.planning.result import Allowance, DepthRow, Plan
 from campaign.render.blocks import decimal
 from campaign.studies.findings import FEW_RUNS, FEW_TOPICS, SAFE_TAU, TOLERATED_MEAN_LOSS
-from campaign.studies.intervals import Interval
 
 
 def ranged(interval: Interval, places: int, scale: int = 1) -> str:

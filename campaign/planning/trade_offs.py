@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from campaign.core.arrays import Floats, Mask, ratio
+from campaign.core.interval import Interval
 from campaign.core.randomness import generator
 from campaign.core.workers import Workers
 from campaign.planning.depth_scorer import DepthScorer
 from campaign.scoring.correlation import kendall_tau, runs_above
-from campaign.studies.intervals import Interval
 
 _REPEATS = 6
 _SAMPLES = 300

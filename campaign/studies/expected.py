@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from campaign.core.arrays import Floats, slices
+from campaign.core.interval import Interval
 from campaign.core.qrels import Qrels
 from campaign.core.randomness import generator
 from campaign.core.workers import Workers
@@ -14,7 +15,6 @@ from campaign.scoring.labels import Labels
 from campaign.scoring.names import estimated_by
 from campaign.scoring.registry import Measure
 from campaign.scoring.scorer import Scorer
-from campaign.studies.intervals import Interval
 
 DRAWS = 200
 

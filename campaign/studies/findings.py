@@ -7,9 +7,10 @@ from typing import Literal
 
 import numpy as np
 
+from campaign.core.interval import Interval
 from campaign.pooling.coverage import COVERED
 from campaign.scoring.registry import Measure
-from campaign.studies.results import Estimate, LeftOut, LevelSummary, StudyResults
+from campaign.studies.results import LeftOut, LevelSummary, StudyResults
 
 SAFE_TAU = 0.9
 STRATEGY_TAUS = (0.9, 0.95, 0.99)
@@ -49,7 +50,7 @@ class Contest:
 
     study: str
     levels: tuple[str, ...]
-    lead: Estimate
+    lead: Interval
 
     @property
     def winner(self) -> str | None:
@@ -60,7 +61,7 @@ class Contest:
 class LeaveOutEffect:
     measure: str
     runs: int
-    change: Estimate
+    change: Interval
     share_of_score: float
     """The mean change, over the mean full score."""
     rose: int
@@ -158,7 +159,7 @@ def _contest(results: StudyResults, study: str, measures: Sequence[Measure]) -> 
     lead = fmean(b.tau_fullest.value - m.tau_fullest.value for m, b in pairs)
     samples = np.mean([results.tau_samples[b] - results.tau_samples[m] for m, b in pairs], axis=0)
     levels = sorted((level.level for level, _ in pairs), key=float)
-    return Contest(study, tuple(levels), Estimate.of(lead, samples))
+    return Contest(study, tuple(levels), Interval.of_resampled(lead, samples))
 
 
 def _effect(results: StudyResults, measure: str) -> LeaveOutEffect:

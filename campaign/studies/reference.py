@@ -7,13 +7,13 @@ from typing import Self
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints
+from campaign.core.interval import Interval
 from campaign.core.qrels import Qrels
 from campaign.core.randomness import generator
 from campaign.scoring.correlation import runs_above
 from campaign.scoring.names import estimated_by, parse_measure
 from campaign.scoring.registry import Measure
 from campaign.scoring.scorer import Scorer, overall
-from campaign.studies.results import Estimate
 
 RESAMPLES = 1000
 
@@ -73,9 +73,13 @@ class References:
             np.array(resampled),
         )
 
-    def with_intervals(self, measures: Sequence[Measure], scores: Floats) -> list[list[Estimate]]:
+    def with_intervals(self, measures: Sequence[Measure], scores: Floats) -> list[list[Interval]]:
         """For each measure and run, its overall score under the final qrels."""
         return [
-            list(map(Estimate.of, row, measure.resampled(values, self.draws).T, strict=True))
+            list(
+                map(
+                    Interval.of_resampled, row, measure.resampled(values, self.draws).T, strict=True
+                )
+            )
             for measure, values, row in zip(measures, self.by_topic, scores, strict=True)
         ]

@@ -2,38 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from campaign.core.arrays import Floats
+from campaign.core.interval import Interval
 from campaign.studies.significance import SignificanceRow
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A value with its 95% interval from resampling topics."""
-
-    value: float
-    low: float
-    high: float
-
-    @property
-    def sure_sign(self) -> int:
-        """1 or -1 if the interval lies to one side of 0 by more than rounding."""
-        return (self.low > 1e-12) - (self.high < -1e-12)
-
-    @classmethod
-    def of(cls, value: float, samples: Floats, bound: float = np.inf) -> Estimate:
-        """The samples' spread about their median, placed around the value and within ±`bound`.
-
-        Resampling adds noise to scores that already hold some, which pulls τ down. Plain
-        percentiles would often lie wholly below the value itself.
-        """
-        ordered = np.sort(samples[~np.isnan(samples)])
-        if not len(ordered):
-            return cls(float(value), np.nan, np.nan)
-        tail = int(0.025 * len(ordered))
-        ends = ordered[[tail, -1 - tail]] - ordered[len(ordered) // 2] + value
-        return cls(float(value), *np.clip(ends, -bound, bound).tolist())
 
 
 @dataclass(frozen=True)
@@ -74,7 +45,7 @@ class LevelSummary:
     cost: float | None
     mean_score: float
     tau: float
-    tau_fullest: Estimate
+    tau_fullest: Interval
     """Against the fullest labels: all of the truth if there is one, else the final qrels."""
     tau_ap: float
     max_drop: int
@@ -108,7 +79,7 @@ class StudyResults:
     scores: dict[LevelSummary, Floats]
     """Each run's score, averaged over the trials."""
     left_out: list[LeftOut]
-    left_out_change: dict[str, Estimate]
+    left_out_change: dict[str, Interval]
     """By measure: the mean of left-out less full score."""
     significance: list[SignificanceRow]
 

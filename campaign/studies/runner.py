@@ -9,12 +9,13 @@ from statistics import fmean
 import numpy as np
 
 from campaign.core.arrays import Floats, slices
+from campaign.core.interval import Interval
 from campaign.core.workers import Workers
 from campaign.scoring.correlation import kendall_tau, max_drop, runs_above
 from campaign.scoring.scorer import overall
 from campaign.studies.levels import Level
 from campaign.studies.outcomes import LevelScorer, Outcome
-from campaign.studies.results import Estimate, LeftOut, LevelSummary, StudyResults, StudyRow
+from campaign.studies.results import LeftOut, LevelSummary, StudyResults, StudyRow
 
 
 def run_studies(scoring: LevelScorer, levels: Sequence[Level], workers: Workers) -> StudyResults:
@@ -131,13 +132,13 @@ class _Comparer:
                         int(rank[m, at]),
                     )
 
-    def _mean_changes(self, runs: Sequence[LeftOut]) -> dict[str, Estimate]:
+    def _mean_changes(self, runs: Sequence[LeftOut]) -> dict[str, Interval]:
         outcomes = [outcome for level, outcome in self.outcomes.items() if level.left_out]
         changes = {}
         for m, measure in enumerate(self.scoring.measures if runs else ()):
             own = [run.left_out - run.full for run in runs if run.measure == measure.name]
             samples = np.sum([outcome.own_change[m] for outcome in outcomes], axis=0) / len(own)
-            changes[measure.name] = Estimate.of(fmean(own), samples)
+            changes[measure.name] = Interval.of_resampled(fmean(own), samples)
         return changes
 
     def _summary(
@@ -165,7 +166,7 @@ class _Comparer:
             cost=None if rows[0].cost is None else mean("cost"),
             mean_score=mean("mean_score"),
             tau=mean("tau"),
-            tau_fullest=Estimate.of(fullest, tau_samples, bound=1),
+            tau_fullest=Interval.of_resampled(fullest, tau_samples, bound=1),
             tau_ap=mean("tau_ap"),
             max_drop=max(row.max_drop for row in rows),
             winner_changes=float(np.mean(~still_best.any(axis=1))),

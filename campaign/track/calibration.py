@@ -16,7 +16,7 @@ from campaign.studies.depth import labelled_share
 from campaign.studies.levels import usual_levels
 from campaign.track.inputs import TrackReader
 from campaign.track.judging import TrackJudging
-from campaign.track.running import judge_track
+from campaign.track.pooled import judge_track
 
 # Enough for the figures to settle; more only takes longer.
 _MOST_TOPICS = 60

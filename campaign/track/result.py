@@ -8,6 +8,7 @@ from typing import Literal, Self
 from campaign.config.loading import Config
 from campaign.config.models import Track
 from campaign.core.arrays import Floats
+from campaign.core.interval import Interval
 from campaign.core.judge import Judgments
 from campaign.core.plugins import Plugin
 from campaign.core.problems import Problem
@@ -19,7 +20,7 @@ from campaign.judging.cost import Cost
 from campaign.studies.bias import Bias
 from campaign.studies.expected import ExpectedScores
 from campaign.studies.findings import Findings
-from campaign.studies.results import Estimate, StudyResults
+from campaign.studies.results import StudyResults
 from campaign.studies.unpooled import UnpooledRun
 from campaign.track.model_labels import ModelUse
 from campaign.track.overview import Overview
@@ -67,7 +68,7 @@ class TrackResult:
     effort: Effort
     topic_effort: dict[str, Effort]
     scores: Scores
-    intervals: list[list[Estimate]]
+    intervals: list[list[Interval]]
     """By measure, then by run."""
     expected: list[ExpectedScores]
     discriminative_power: list[float] | None

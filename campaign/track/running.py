@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints, ratio, reduce_segments
-from campaign.core.problems import Problem, counted, listing, notice, refusal
+from campaign.core.problems import Problem, counted, listing, notice
 from campaign.core.topics import unmatched_topics
 from campaign.core.workers import Workers
 from campaign.evaluation.label_notices import label_notices, stranger_notices
@@ -21,58 +21,19 @@ from campaign.studies.bias import bias
 from campaign.studies.depth import labelled_share
 from campaign.studies.expected import expected_scores
 from campaign.studies.findings import find
-from campaign.studies.levels import usual_levels
 from campaign.studies.outcomes import LevelScorer
 from campaign.studies.reference import References
 from campaign.studies.runner import run_studies
 from campaign.studies.significance import Survival
 from campaign.studies.unpooled import UnpooledStudy
-from campaign.track.inputs import TrackInputs, TrackReader
+from campaign.track.inputs import TrackReader
 from campaign.track.judging import TrackJudging
-from campaign.track.levels import contributions_of, study_levels, with_levels, with_usual_levels
+from campaign.track.levels import contributions_of, study_levels, with_usual_levels
 from campaign.track.model_labels import ModelUse
 from campaign.track.overview import overview
-from campaign.track.pool_choice import choose_pool
+from campaign.track.pooled import judge_track
 from campaign.track.progress import LedgerProgress
 from campaign.track.result import Effort, TrackResult
-from campaign.track.staffing import read_staff, seat_panel
-
-
-def pool_track(
-    reader: TrackReader, workers: Workers, *, to_score: bool = True
-) -> tuple[TrackInputs, TrackJudging]:
-    """Ready to be judged. Only `to_score` may a model's labels stand in for people's."""
-    staff = read_staff(reader)
-    inputs = reader.read(workers, need_words=staff.tariff.needs_words, to_score=to_score)
-    ledger = reader.ledger
-    if reader.model_alone:
-        staff, ledger = staff.as_model(reader.track.judging.cost), None
-    track, runs, labels = reader.track, inputs.runs, inputs.labels
-    open_ended = labels.complete or reader.ledger
-    choice = choose_pool(track.pool, runs, None if open_ended else labels.pairs)
-    track = track.model_copy(update={"pool": track.pool.model_copy(update={"depth": choice.depth})})
-    track = with_levels(track, "depth", depths=usual_levels(choice.depth))
-    panel, seed = seat_panel(reader, staff, runs.topics), reader.config.campaign.seed
-    judging = TrackJudging.of(
-        track, runs, labels, inputs.words, staff, panel, choice, seed, workers, ledger
-    )
-    return inputs, judging
-
-
-def judge_track(reader: TrackReader, workers: Workers) -> tuple[TrackInputs, TrackJudging]:
-    inputs, judging = pool_track(reader, workers)
-    track = judging.track
-    if judging.ledger and not judging.labels.judged.any():
-        pooled = int(judging.pool.to_depth(judging.choice.depth).sum())
-        cause = f"the ledger has a grade for 0 of {counted(pooled, 'pooled pair')}"
-        remedy = "Start with `campaign serve`, `campaign judge` or `campaign judgments import`."
-        raise refusal("no-judgments", cause, remedy, str(reader.ledger_path))
-    if not judging.final.qrels.judged.any():
-        remedy = "Do the runs and the truth use the same document ids?"
-        if not judging.final.paid.any():
-            remedy = "The budget does not pay for one judgment."
-        raise refusal("no-judgments", f"track {track.name}: no pooled pair has a label", remedy)
-    return inputs, judging
 
 
 def run_track(reader: TrackReader, workers: Workers) -> TrackResult:

@@ -12,7 +12,7 @@ from campaign.scoring.names import parse_measures
 from campaign.scoring.scorer import overall
 from campaign.track.inputs import TrackReader
 from campaign.track.judging import TrackJudging
-from campaign.track.running import judge_track
+from campaign.track.pooled import judge_track
 
 MEASURES = ("map", "bpref")
 

@@ -11,9 +11,9 @@ from people import make_campaign
 
 import campaign
 from campaign.config.loading import load_config
+from campaign.core.interval import Interval
 from campaign.planning.planner import plan_campaign
 from campaign.planning.result import PlanOptions
-from campaign.studies.intervals import Interval
 
 HEADER = "depth,judgments,hours,cost,relevant,relevant_low,relevant_high,tau,tau_low,tau_high"
 FIELD = {"topics": 12, "groups": 8, "runs": 16, "pooled": 12, "length": 60, "relevant": 40}

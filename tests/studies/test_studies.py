@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from helpers import graded, source
 
+from campaign.core.interval import Interval
 from campaign.formats.qrels import parse_qrels
 from campaign.judging.assessed import Assessed
 from campaign.scoring.names import parse_measures
 from campaign.studies.findings import find
 from campaign.studies.reduction import reduction_levels
-from campaign.studies.results import Estimate, LevelSummary, StudyResults
+from campaign.studies.results import LevelSummary, StudyResults
 
 
 def free(qrels):
@@ -44,7 +45,7 @@ def safe_depth(taus, covered=99):
     levels = [
         LevelSummary(
             "depth", "depth", str(depth), "map", 1, depth <= covered, False, depth * 10, 0, 0, None,
-            0, tau, Estimate(tau, tau - 0.03, tau), tau, 0, 0, 0, 0,
+            0, tau, Interval(tau, tau - 0.03, tau), tau, 0, 0, 0, 0,
         )
         for depth, tau in enumerate(taus, 1)
     ]  # fmt: skip
@@ -66,10 +67,10 @@ def test_levels_that_the_labels_do_not_cover_support_no_finding():
 
 
 def test_rounding_is_no_evidence():
-    assert Estimate(-0.01, -0.02, -3e-17).sure_sign == 0
-    assert Estimate(-0.01, -0.02, -1e-4).sure_sign == -1
+    assert Interval(-0.01, -0.02, -3e-17).sure_sign == 0
+    assert Interval(-0.01, -0.02, -1e-4).sure_sign == -1
 
 
 def test_an_interval_holds_its_value():
-    estimate = Estimate.of(0.97, np.linspace(0.8, 0.9, 1001), bound=1)
+    estimate = Interval.of_resampled(0.97, np.linspace(0.8, 0.9, 1001), bound=1)
     assert (estimate.low, estimate.high) == (pytest.approx(0.9225), 1)

@@ -1,8 +1,8 @@
 """Wording that the sentences and the tables share."""
 
+from campaign.core.interval import Interval
 from campaign.core.problems import counted
 from campaign.render.blocks import decimal
-from campaign.studies.results import Estimate
 from campaign.track.result import TrackResult
 
 
@@ -24,7 +24,7 @@ def price(track: TrackResult, judgments: float, hours: float, amount: float | No
     return f"{counted(round(judgments), 'judgment')} and {hours:,.1f} hours{cost}"
 
 
-def with_interval(estimate: Estimate, places: int = 3, sign: str = "") -> str:
+def with_interval(estimate: Interval, places: int = 3, sign: str = "") -> str:
     value, low, high = (
         decimal(number, places, sign) for number in (estimate.value, estimate.low, estimate.high)
     )

@@ -1,4 +1,4 @@
-"""A forecast with its 90% interval."""
+"""A figure with its interval, and the ways of finding one."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -12,11 +12,30 @@ _TAILS = (0.05, 0.95)
 
 @dataclass(frozen=True)
 class Interval:
-    """An exact figure has both ends at its value. An undefined one is NaN."""
+    """A value between two ends. An exact figure has both at its value; an undefined one is NaN."""
 
     value: float
     low: float
     high: float
+
+    @property
+    def sure_sign(self) -> int:
+        """1 or -1 if the interval lies to one side of 0 by more than rounding."""
+        return (self.low > 1e-12) - (self.high < -1e-12)
+
+    @classmethod
+    def of_resampled(cls, value: float, samples: Floats, bound: float = np.inf) -> Self:
+        """95%: the samples' spread about their median, placed around the value, within ±`bound`.
+
+        Resampling adds noise to scores that already hold some, which pulls τ down. Plain
+        percentiles would often lie wholly below the value itself.
+        """
+        ordered = np.sort(samples[~np.isnan(samples)])
+        if not len(ordered):
+            return cls(float(value), np.nan, np.nan)
+        tail = int(0.025 * len(ordered))
+        ends = ordered[[tail, -1 - tail]] - ordered[len(ordered) // 2] + value
+        return cls(float(value), *np.clip(ends, -bound, bound).tolist())
 
     @classmethod
     def of_draws(cls, draws: Floats, value: float | None = None) -> Self:
