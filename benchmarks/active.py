@@ -11,12 +11,12 @@ import argparse
 import numpy as np
 from planner_tracks import NAMES, judged_track
 
-from campaign.config.pool import StrategySettings
 from campaign.judging.limits import Budget
+from campaign.pooling.settings import StrategySettings
 from campaign.pooling.strategy import strategy
 from campaign.scoring.correlation import kendall_tau, max_drop, runs_above
 from campaign.scoring.names import parse_measures
-from campaign.track.levels import contributions_of
+from campaign.track.studying import contributions_of
 
 TARGETS = {0.9: 0.5, 0.95: 0.5, 0.99: 1}
 """For each τ, the share of the best rival's judgments that `active` is allowed."""

@@ -20,6 +20,15 @@ _HOMES = {
     "assessor_model": "runtime.plugins",
     "measure": "runtime.plugins",
     "strategy": "runtime.plugins",
+    "register_study": "studies.registry",
+    "Study": "studies.study",
+    "LevelStudy": "studies.levels.study",
+    "Level": "studies.levels.level",
+    "LevelScale": "studies.levels.level",
+    "StudyContext": "studies.context",
+    "Findings": "studies.findings",
+    "Stored": "studies.findings",
+    "Axis": "render.figures",
 }
 
 if TYPE_CHECKING:
@@ -38,7 +47,16 @@ if TYPE_CHECKING:
     from campaign.core.problems import InputNotice as InputNotice
     from campaign.judging.models import assessor_model as assessor_model
     from campaign.pooling.strategy import strategy as strategy
+    from campaign.render.figures import Axis as Axis
     from campaign.scoring.registry import measure as measure
+    from campaign.studies.context import StudyContext as StudyContext
+    from campaign.studies.findings import Findings as Findings
+    from campaign.studies.findings import Stored as Stored
+    from campaign.studies.levels.level import Level as Level
+    from campaign.studies.levels.level import LevelScale as LevelScale
+    from campaign.studies.levels.study import LevelStudy as LevelStudy
+    from campaign.studies.registry import register_study as register_study
+    from campaign.studies.study import Study as Study
 else:
     __all__ = sorted(_HOMES)
 

@@ -8,7 +8,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from campaign.config.document import Document, Location
+from campaign.config.studies import written_form
 from campaign.core.problems import Problem, quoted, suggestion
+from campaign.studies.study import Study
 
 _EXPECTED = {
     "int": "a whole number",
@@ -81,7 +83,9 @@ def _key_advice(key: str, location: Location, root: type[BaseModel]) -> str:
 
 
 def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+    if annotation is Study:  # stands for whichever are registered
+        yield written_form()
+    elif isinstance(annotation, type) and issubclass(annotation, BaseModel):
         yield annotation
     for argument in get_args(annotation):
         yield from _models_in(argument)

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from campaign.config.judging import Judging
 from campaign.config.pool import PoolSettings
 from campaign.config.runs import Numbering, Runs
-from campaign.config.studies import Studies
+from campaign.config.studies import Studies, default_studies
 from campaign.core.choices import Compat
 from campaign.core.qrels import MAX_GRADE
 from campaign.core.settings import (
@@ -58,9 +58,7 @@ class Track(Settings):
     pool: PoolSettings = Field(default_factory=PoolSettings)
     judging: Judging = Field(default_factory=Judging)
     measures: Annotated[OneOrMore[MeasureName], Field(min_length=1)] = list(DEFAULT_MEASURES)
-    studies: Studies = Field(
-        default_factory=lambda: Studies.model_validate(["depth", "reduction", "leave_out"])
-    )
+    studies: Studies = Field(default_factory=default_studies)
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:

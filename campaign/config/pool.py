@@ -1,34 +1,10 @@
 """How a track is pooled."""
 
-from typing import Any
-
 from pydantic import Field
 
-import campaign.pooling.strategies  # noqa: F401 (fills the registry)
 from campaign.core.settings import Count, OneOrMore, Settings
 from campaign.judging.limits import Budget, StoppingRules
-from campaign.pooling.strategy import strategy
-
-
-class StrategySettings(Settings):
-    """Written as a name, or as `{name: rbp-a, p: 0.5}`."""
-
-    name: str = "depth"
-    parameters: dict[str, Any] = {}
-
-    @classmethod
-    def expand(cls, given: Any) -> Any:
-        given = {"name": given} if isinstance(given, str) else given
-        if not isinstance(given, dict):
-            return given
-        own, parameters = cls.split_parameters(given)
-        name = str(own.get("name", "depth"))
-        return {**own, "parameters": strategy.checked(name, parameters, ["name"])}
-
-    @property
-    def label(self) -> str:
-        written = ", ".join(f"{key}={value}" for key, value in self.parameters.items())
-        return f"{self.name}({written})" if written else self.name
+from campaign.pooling.settings import StrategySettings
 
 
 class PoolSettings(Settings):

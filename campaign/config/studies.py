@@ -1,87 +1,18 @@
-"""The studies that a track asks for."""
+"""The studies that a track asks for, validated from the registry."""
 
-from decimal import Decimal
-from typing import Annotated, Any, Literal
+from functools import lru_cache
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler, create_model
+from pydantic_core import CoreSchema, core_schema
 
-from campaign.config.pool import StrategySettings
-from campaign.core.choices import Correction, SignificanceTest
-from campaign.core.settings import Count, OneOrMore, Settings
-from campaign.studies.noise import Errors
-
-Percent = Annotated[Decimal, Field(gt=0, le=100, decimal_places=6)]
+from campaign.core.settings import Settings
+from campaign.studies.registry import BUILT_IN, registered
+from campaign.studies.study import Study
 
 
-Rate = Annotated[Decimal, Field(ge=0, le=1, decimal_places=8)]
-PerTopic = Annotated[Decimal, Field(ge=1, le=10**9, decimal_places=6)]
-Trials = Annotated[int, Field(ge=1, le=1000)]
-
-
-class DepthStudy(Settings):
-    depths: Annotated[OneOrMore[Count], Field(min_length=1, max_length=1000)] | None = None
-
-
-class ReductionStudy(Settings):
-    levels: Annotated[OneOrMore[Percent], Field(min_length=1, max_length=100)] = [
-        Decimal(percent) for percent in (75, 50, 25, 10, 5)
-    ]
-    trials: Trials = 10
-
-
-class LeaveOutStudy(Settings):
-    by: Literal["group", "run", "type"] = "group"
-
-
-class StrategiesStudy(Settings):
-    names: Annotated[OneOrMore[StrategySettings], Field(min_length=1, max_length=100)] = Field(
-        default_factory=lambda: [StrategySettings(name=name) for name in ("take-n", "max-mean")]
-    )
-    budgets: Annotated[OneOrMore[PerTopic], Field(min_length=1, max_length=1000)] | None = None
-    trials: Trials = 3
-
-
-class NoiseStudy(Settings):
-    rates: Annotated[OneOrMore[Rate], Field(min_length=1, max_length=100)] = [
-        Decimal(rate) for rate in ("0.01", "0.02", "0.05", "0.1", "0.2")
-    ]
-    errors: Errors = "both"
-    trials: Trials = 20
-
-
-class GroupsStudy(Settings):
-    counts: Annotated[OneOrMore[Count], Field(min_length=1, max_length=1000)] | None = None
-    trials: Trials = 10
-
-
-class BiasStudy(Settings):
-    extrapolate_to: OneOrMore[Annotated[int, Field(ge=1, le=100_000)]] | None = None
-
-
-class UnpooledStudy(Settings):
-    cutoff: Annotated[int, Field(ge=1, le=100)] = 10
-    samples: Annotated[int, Field(ge=10, le=10_000)] = 1000
-
-
-class Significance(Settings):
-    """Applied at each level of the other studies."""
-
-    test: SignificanceTest = SignificanceTest.T
-    alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
-    correction: Correction = Correction.HOLM
-    trials: Count | None = None
-
-
-class Studies(Settings):
-    depth: DepthStudy | None = None
-    reduction: ReductionStudy | None = None
-    leave_out: LeaveOutStudy | None = None
-    strategies: StrategiesStudy | None = None
-    assessor_noise: NoiseStudy | None = None
-    groups: GroupsStudy | None = None
-    bias: BiasStudy | None = None
-    unpooled: UnpooledStudy | None = None
-    significance: Significance | None = None
+class _Shorthands(Settings):
+    """The short ways of writing `studies`."""
 
     @classmethod
     def expand(cls, given: Any) -> Any:
@@ -92,3 +23,45 @@ class Studies(Settings):
             return given
         switch: dict[str, object] = {"": {}, "true": {}, "false": None}
         return {name: switch.get(str(value).lower(), value) for name, value in given.items()}
+
+
+def written_form() -> type[Settings]:
+    """`studies` as a config writes it: an optional key for each study that is registered now."""
+    return _form(tuple(registered().items()))
+
+
+@lru_cache(maxsize=1)
+def _form(entries: tuple[tuple[str, type[Study]], ...]) -> type[Settings]:
+    keys: dict[str, Any] = {name: (kind | None, None) for name, kind in entries}
+    form: type[Settings] = create_model("Studies", __base__=_Shorthands, **keys)
+    form.model_rebuild()
+    return form
+
+
+def default_studies() -> dict[str, Study]:
+    return _validated([name for name, kind in BUILT_IN.items() if kind.by_default])
+
+
+def _validated(given: object) -> dict[str, Study]:
+    return {name: study for name, study in written_form().model_validate(given) if study}
+
+
+def _dumped(studies: dict[str, Study], info: core_schema.SerializationInfo) -> dict[str, object]:
+    asked = {name: study.model_dump(mode=info.mode) for name, study in studies.items()}
+    return dict.fromkeys(BUILT_IN) | asked
+
+
+class _FromRegistry:
+    """Has pydantic ask the registry each time, as plugins may load after a model is built."""
+
+    def __get_pydantic_core_schema__(self, _: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        dump = core_schema.plain_serializer_function_ser_schema(_dumped, info_arg=True)
+        return core_schema.no_info_plain_validator_function(_validated, serialization=dump)
+
+    def __get_pydantic_json_schema__(self, _: CoreSchema, handler: GetJsonSchemaHandler) -> Any:
+        # Wrapped, so that pydantic gives the form an entry of its own in `$defs`.
+        return handler(core_schema.definitions_schema(written_form().__pydantic_core_schema__, []))
+
+
+Studies = Annotated[dict[str, Study], _FromRegistry()]
+"""By name, in the registry's order. Each carries its own code, so workers need no registry."""

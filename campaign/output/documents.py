@@ -73,8 +73,7 @@ def _exported(
             section = re.sub(r"\W+", "-", block.text.lower())
         elif isinstance(block, Figure):
             for kind in sorted({Export.SVG, Export.PDF} & set(exports)):
-                name = block.name.replace(" ", "-")
-                yield f"{track.name}/charts/{name}.{kind}", figure_file(block, kind)
+                yield f"{track.name}/charts/{block.name}.{kind}", figure_file(block, kind)
         elif isinstance(block, Table):
             seen[section] += 1
             stem = f"{track.name}/tables/{section}-{seen[section]}"

@@ -16,8 +16,9 @@ from campaign.output.documents import report_files
 from campaign.output.folder import OutputFolder
 from campaign.output.manifest import FORMAT
 from campaign.output.report import sentences
-from campaign.output.report.phrases import reference
+from campaign.output.stored import stored_by_studies
 from campaign.output.tables import track_files
+from campaign.studies.study import Part
 from campaign.track.model_labels import ModelUse
 from campaign.track.progress import LedgerProgress
 from campaign.track.result import CampaignResult, TrackResult
@@ -82,6 +83,8 @@ def _model_labels(model: ModelUse) -> dict[str, object]:
 def _track_summary(track: TrackResult) -> dict[str, object]:
     scores, cost = track.scores, track.effort.cost
     pooled = set(track.pool.contributors)
+    fewer = stored_by_studies(track, Part.LEVELS, Part.COMPARISONS)
+    bias, of_levels = stored_by_studies(track, Part.BIAS), track.level_findings
     return {
         "name": track.name,
         "topics": scores.topics,
@@ -113,8 +116,11 @@ def _track_summary(track: TrackResult) -> dict[str, object]:
         },
         "findings": {
             "sentences": sentences.findings(track),
-            "reference": reference(track),
-            **asdict(track.findings),
+            "reference": track.reference,
+            "safe_levels": [asdict(safe) for found in of_levels for safe in found.safe_levels],
+            **fewer.findings,
+            "contests": [asdict(found.contest) for found in of_levels if found.contest],
+            **bias.findings,
         },
         "runs": [
             {
@@ -130,15 +136,8 @@ def _track_summary(track: TrackResult) -> dict[str, object]:
             }
             for at, run in enumerate(track.run_metadata)
         ],
-        "discriminative_power": track.discriminative_power
-        and dict(zip(scores.measures, track.discriminative_power, strict=True)),
+        **fewer.keys,
         "levels": [asdict(level) for level in track.studies.levels],
-        "leave_out": [vars(run) for run in track.studies.left_out],
-        "completeness": track.bias
-        and {
-            "found": track.bias.found,
-            "floor": track.bias.relevant_floor,
-            "extrapolation": track.bias.extrapolation and asdict(track.bias.extrapolation),
-        },
+        **bias.keys,
         "notices": [str(notice) for notice in track.notices],
     }

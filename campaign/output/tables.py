@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
-from itertools import combinations
 
 from campaign.core.qrels import UNJUDGED
 from campaign.formats.qrels import format_pool, format_qrels, format_sample
 from campaign.formats.tables import Cell, format_csv
+from campaign.output.stored import always_stored, study_tables
 from campaign.scoring.labels import Labels
-from campaign.studies.bias import GroupShare
-from campaign.studies.results import LevelSummary, StudyRow
-from campaign.studies.significance import SignificanceRow
-from campaign.studies.unpooled import UnpooledRun
+from campaign.studies.findings import Records, records_of
+from campaign.studies.levels.results import LevelSummary, StudyRow
+from campaign.studies.study import Part
 from campaign.track.result import TrackResult
-
-Records = tuple[Sequence[str], Iterable[Sequence[Cell]]]
 
 
 def track_files(track: TrackResult) -> dict[str, str | bytes]:
@@ -45,7 +42,6 @@ def track_tables(track: TrackResult) -> dict[str, Records]:
     by_topic = (
         (run.name, *row) for at, run in runs for row in scores.rows(at, topics=True, overall=False)
     )
-    left_out = ((r.run, r.group, r.measure, r.full, r.left_out) for r in studies.left_out)
     costs = (
         (
             topic,
@@ -60,27 +56,21 @@ def track_tables(track: TrackResult) -> dict[str, Records]:
         for topic, each in track.topic_effort.items()
         for cost in [each.cost]
     )
+    blank = always_stored(*Part).tables
     counts = "judgments", "relevant", "unjudged"
     tables: dict[str, Records] = {
         "scores": (("run", "group", "measure", "value"), overall),
         "topic-scores": (("run", "topic", "measure", "value"), by_topic),
-        "studies": _records(StudyRow, studies.rows),
-        "levels": (LEVEL_COLUMNS, map(level_cells, studies.levels)),
-        "leave-out": (("run", "group", "measure", "full", "left_out"), left_out),
+        "studies": records_of(StudyRow, studies.rows),
+        "levels": _levels(studies.levels),
+        **blank,
         "topic-costs": (("topic", *counts, "density", "hours", "days", "cost"), costs),
     }
     if track.progress or (track.source != "recorded" and not _is_routine(track)):
         tables["judgments"] = ("topic", "docid", "assessor", "grade", "seconds"), _judgments(track)
-    if track.settings.studies.significance:
-        tables["significance"] = _records(SignificanceRow, studies.significance)
-    if track.bias:
-        overlap = track.bias.overlap.tolist()
-        rows = ((a.name, b.name, overlap[i][j]) for (i, a), (j, b) in combinations(runs, 2))
-        tables["overlap"] = ("run", "other", "overlap"), rows
-        tables["groups"] = _records(GroupShare, track.bias.groups)
-    if track.unpooled is not None:
-        tables["unpooled"] = _records(UnpooledRun, track.unpooled)
-    return tables | _expected(track) if track.expected else tables
+    expected = _expected(track) if track.expected else {}
+    taken = (tables.keys() | expected.keys()) - blank.keys()
+    return tables | study_tables(track, taken) | expected
 
 
 def _expected(track: TrackResult) -> dict[str, Records]:
@@ -101,22 +91,18 @@ def _expected(track: TrackResult) -> dict[str, Records]:
     }
 
 
-LEVEL_COLUMNS = [
-    name
-    for column in fields(LevelSummary)
-    for name in [column.name, *["tau_low", "tau_high"] * (column.name == "tau_fullest")]
-]
+def _levels(levels: Iterable[LevelSummary]) -> Records:
+    """The interval `tau_fullest` takes three columns."""
+    names = [column.name for column in fields(LevelSummary)]
+    after = names.index("tau_fullest") + 1
+    names[after:after] = ["tau_low", "tau_high"]
 
+    def row(level: LevelSummary) -> list[Cell]:
+        tau = level.tau_fullest
+        cells = {**vars(level), "tau_fullest": tau.value, "tau_low": tau.low, "tau_high": tau.high}
+        return [cells[name] for name in names]
 
-def level_cells(level: LevelSummary) -> list[Cell]:
-    tau = level.tau_fullest
-    cells = {**vars(level), "tau_fullest": tau.value, "tau_low": tau.low, "tau_high": tau.high}
-    return [cells[name] for name in LEVEL_COLUMNS]
-
-
-def _records(kind: type, records: Sequence[object]) -> Records:
-    names = [column.name for column in fields(kind)]
-    return names, ([*vars(record).values()] for record in records)
+    return names, map(row, levels)
 
 
 def _is_routine(track: TrackResult) -> bool:

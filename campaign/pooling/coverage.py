@@ -6,12 +6,17 @@ import numpy as np
 
 from campaign.core.arrays import Ints, Mask, position_in_segment, ratio
 from campaign.core.pairs import Pairs, pair_keys
-from campaign.core.pool import NEVER
+from campaign.core.pool import NEVER, Pool
 from campaign.core.runs import RunSet
 from campaign.pooling.depth import depth_pool
 
 COVERED = 0.99
 """The share of a pool that must be labelled for its depth to count as covered."""
+
+
+def labelled_share(pool: Pool, depth: int, labelled: Mask) -> float:
+    pooled = pool.to_depth(depth)
+    return float(ratio(np.count_nonzero(pooled & labelled), np.count_nonzero(pooled)))
 
 
 def covered_depth(runs: RunSet, contributors: Sequence[int], labelled: Pairs) -> tuple[int, int]:

@@ -5,6 +5,9 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+
+from campaign.core.interval import Interval
 
 _CONTROL = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 _NEEDS_CARE = re.compile("[<>&\"']")
@@ -35,6 +38,14 @@ class Table:
     sortable: bool = False
 
 
+class Card(NamedTuple):
+    """A headline."""
+
+    question: str
+    answer: str
+    detail: str
+
+
 @dataclass(frozen=True)
 class Cards:
     """For the page only."""
@@ -60,3 +71,10 @@ def markup_text(text: str) -> str:
 
 def decimal(value: float | None, places: int = 4, sign: str = "") -> str:
     return "–" if value is None or math.isnan(value) else f"{value:{sign},.{places}f}"
+
+
+def with_interval(estimate: Interval, places: int = 3, sign: str = "") -> str:
+    value, low, high = (
+        decimal(number, places, sign) for number in (estimate.value, estimate.low, estimate.high)
+    )
+    return f"{value} ({low} to {high})"

@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import partial
 from types import CodeType, FunctionType
 
+from pydantic import BaseModel
+
 
 def function_sha256(function: object) -> str:
     """Of its source, with the constants and the functions of its own module that it refers to."""
@@ -22,6 +24,13 @@ def _parts(function: object, seen: set[object]) -> Iterator[str]:
         yield _constant(getattr(function.__self__, "__dict__", None))
     elif isinstance(function, FunctionType):
         yield from _function_parts(function, seen)
+    elif isinstance(function, type) and issubclass(function, BaseModel):
+        # A study. pydantic adds to its `__dict__` on first use, which must not change the hash.
+        yield function.__qualname__
+        yield from (f"{k} = {_constant(f.default)}" for k, f in function.model_fields.items())
+        for name, member in vars(function).items():
+            if isinstance(member, FunctionType) and not name.startswith("__"):
+                yield from _function_parts(member, seen)
     else:  # a class, or an object that can be called
         owner = function if isinstance(function, type) else type(function)
         yield owner.__qualname__

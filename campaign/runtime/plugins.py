@@ -21,10 +21,11 @@ from campaign.pooling.strategy import strategy
 from campaign.runtime.fingerprints import function_sha256
 from campaign.scoring.names import SETS
 from campaign.scoring.registry import BUILT_IN, DEFINITIONS, Definition, measure, seal_measures
+from campaign.studies.plugins import added_studies
 
 __all__ = ["Extensions", "assessor_model", "measure", "plugin_files_loaded", "strategy"]
 
-_REGISTRIES: list[Registry[Any]] = [strategy, assessor_model]
+_REGISTRIES: list[Registry[Any]] = [strategy, assessor_model, added_studies]
 _Registered = tuple[list[Definition], list[dict[str, Any]]]
 
 

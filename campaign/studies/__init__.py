@@ -1,1 +1,1 @@
-"""What becomes of the scores when judgments are fewer."""
+"""One module a study, listed in `registry`. `study` and `findings` say what each provides."""

@@ -1,23 +1,49 @@
-"""Who found what, and how much may still be unfound."""
+"""The bias study: who found what, and how much may still be unfound."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, astuple, dataclass
+from itertools import combinations
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from campaign.core.arrays import Floats, Ints, offsets_of, ratio, slices
-from campaign.core.pool import Pool
 from campaign.core.qrels import UNJUDGED, UNPOOLED
 from campaign.core.runs import RunSet
+from campaign.core.settings import OneOrMore
+from campaign.core.tabular import Row
+from campaign.core.workers import Workers
 from campaign.pooling.coverage import COVERED
 from campaign.pooling.depth import intern_tops
-from campaign.studies.leave_out import Contributions
+from campaign.render.blocks import Block, Paragraph, Table
+from campaign.studies.context import StudyContext, TrackFacts
+from campaign.studies.findings import BRIEF_ROWS, Findings, Stored, records_of
+from campaign.studies.study import Measured, Study
 
 _FEWEST_DEPTHS_TO_FIT = 3
 
 
+class BiasStudy(Study):
+    """Each group's share of the pool, the runs' overlap, and estimates of what is unfound."""
+
+    extrapolate_to: OneOrMore[Annotated[int, Field(ge=1, le=100_000)]] | None = None
+
+    title = "Contributions to the pool"
+    always_stored = Stored(keys={"completeness": None})
+
+    def usual(self, context: StudyContext) -> Mapping[str, object]:
+        deepest = min(context.depth, context.scorer.runs.longest)
+        return {"extrapolate_to": [2 * deepest, 5 * deepest]}
+
+    def run(self, context: StudyContext, measured: Measured, workers: Workers) -> Findings:
+        return _bias(context, self.extrapolate_to) if self.extrapolate_to else Findings()
+
+
 @dataclass(frozen=True)
 class GroupShare:
+    """The pairs that a group brought to the pool, and those that no other group did."""
+
     group: str
     runs: int
     judged: int
@@ -36,7 +62,10 @@ class Extrapolation:
 
 
 @dataclass(frozen=True, eq=False)
-class Bias:
+class BiasFindings(Findings):
+    """Who found the relevant documents, and how many more there may be."""
+
+    track: TrackFacts
     groups: list[GroupShare]
     overlap: Floats
     """(runs, runs): the pairs in both tops, over those in either, at the pool's depth."""
@@ -46,37 +75,88 @@ class Bias:
     """Chao's capture-recapture estimate of all the relevant documents. It runs low."""
     extrapolation: Extrapolation | None
 
+    def sentences(self) -> Iterator[str]:
+        unique, most = sum(group.unique_relevant for group in self.groups), self.groups[0]
+        yield (
+            f"Of the pool's {self.found:,} relevant documents, {unique:,} came from one group "
+            f"alone. {most.group} has the most, {most.unique_relevant:,}."
+        )
+        if not self.track.covered:
+            return
+        sentence = (
+            f"Capture-recapture puts all relevant documents at {self.relevant_floor:,.0f} or more; "
+            "it is a floor, and usually a low one."
+        )
+        if self.extrapolation:
+            forecast = self.extrapolation.relevant_at.items()
+            depths = " and ".join(f"{count:,.0f} by depth {depth}" for depth, count in forecast)
+            sentence += f" Zobel's extrapolation, a rough guide, expects {depths}."
+        yield sentence
 
-def bias(
-    runs: RunSet, contributions: Contributions, pool: Pool, threshold: int, depths: Sequence[int]
-) -> Bias:
-    qrels, members = contributions.final.qrels, contributions.members("group")
-    relevant = (qrels.grade >= threshold) & (contributions.by_all > 0)
+    def tables(self, *, brief: bool) -> Iterator[Block]:
+        shown = map(astuple, self.groups[: BRIEF_ROWS if brief else None])
+        rows = [[group, *(f"{count:,}" for count in counts)] for group, *counts in shown]
+        header = ["Group", "Runs", "Judged", "Relevant", "Unique", "Unique relevant"]
+        yield Table(header, rows, sortable=True)
+        yield Paragraph(
+            "groups.csv has every group, and overlap.csv the overlap of every two runs."
+        )
+
+    def stored(self) -> Stored:
+        completeness = {
+            "found": self.found,
+            "floor": self.relevant_floor,
+            "extrapolation": self.extrapolation and asdict(self.extrapolation),
+        }
+        return Stored(
+            tables={
+                "overlap": (("run", "other", "overlap"), self._overlap_rows()),
+                "groups": records_of(GroupShare, self.groups),
+            },
+            keys={"completeness": completeness},
+        )
+
+    def _overlap_rows(self) -> Iterator[Row]:
+        overlap, runs = self.overlap.tolist(), enumerate(self.track.run_metadata)
+        for (i, run), (j, other) in combinations(runs, 2):
+            yield run.name, other.name, overlap[i][j]
+
+
+def _bias(context: StudyContext, depths: Sequence[int]) -> BiasFindings:
+    runs, contributions, pool = context.scorer.runs, context.contributions, context.pool
+    qrels, members = context.final.qrels, contributions.members("group")
+    relevant = (qrels.grade >= context.threshold) & (contributions.by_all > 0)
     finders = np.zeros(len(relevant), np.int64)
     groups = []
     for name, own in members.items():
         times = contributions.times_brought(own)
-        finders += times > 0
-        brought, unique = times > 0, (times > 0) & (times == contributions.by_all)
-        counts = (
-            int(np.count_nonzero(a & b))
-            for a in (brought, unique)
-            for b in (qrels.judged, relevant)
+        brought = times > 0
+        unique = brought & (times == contributions.by_all)
+        finders += brought
+        groups.append(
+            GroupShare(
+                group=name,
+                runs=len(own),
+                judged=int(np.count_nonzero(brought & qrels.judged)),
+                relevant=int(np.count_nonzero(brought & relevant)),
+                unique_judged=int(np.count_nonzero(unique & qrels.judged)),
+                unique_relevant=int(np.count_nonzero(unique & relevant)),
+            )
         )
-        groups.append(GroupShare(name, len(own), *counts))
     once, twice = (qrels.pairs.per_topic(relevant & (finders == n)) for n in (1, 2))
     found = int(np.count_nonzero(relevant))
     unseen = (1 - 1 / len(members)) * once * (once - 1) / (2 * twice + 2)
-    deepest = min(contributions.depth, runs.longest)
+    deepest = min(context.depth, runs.longest)
     new_relevant = np.bincount(pool.best_rank[relevant], minlength=deepest + 1)[1:]
     # Under a budget or a sample, the deeper ranks would seem to add nothing.
     answered = np.isin(qrels.grade[pool.to_depth(deepest)], (UNJUDGED, UNPOOLED), invert=True)
-    return Bias(
-        sorted(groups, key=lambda group: -group.unique_relevant),
-        _overlap(runs, contributions.depth),
-        found,
-        found + float(unseen.sum()),
-        extrapolate(new_relevant, depths) if answered.mean() >= COVERED else None,
+    return BiasFindings(
+        track=context.track,
+        groups=sorted(groups, key=lambda group: -group.unique_relevant),
+        overlap=_overlap(runs, context.depth),
+        found=found,
+        relevant_floor=found + float(unseen.sum()),
+        extrapolation=extrapolate(new_relevant, depths) if answered.mean() >= COVERED else None,
     )
 
 

@@ -60,17 +60,17 @@ class References:
         draws = random.multinomial(topics, [1 / topics] * topics, RESAMPLES).astype(np.float64)
         resampled = [runs_above(needed[row].resampled(by_topic[-1, row], draws)) for row in rows]
         return cls(
-            final,
-            final if truth is None else truth,
-            scores[-1, rows],
-            by_topic[0, : len(measures)],
-            targets,
-            by_topic[0, rows],
-            ranks[0][rows],
-            ranks[0][-1],
-            None if truth is None else ranks[1][rows],
-            draws,
-            np.array(resampled),
+            qrels=final,
+            fullest=final if truth is None else truth,
+            fullest_scores=scores[-1, rows],
+            by_topic=by_topic[0, : len(measures)],
+            targets=targets,
+            targets_by_topic=by_topic[0, rows],
+            final=ranks[0][rows],
+            final_map=ranks[0][-1],
+            truth=None if truth is None else ranks[1][rows],
+            draws=draws,
+            resampled=np.array(resampled),
         )
 
     def with_intervals(self, measures: Sequence[Measure], scores: Floats) -> list[list[Interval]]:

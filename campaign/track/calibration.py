@@ -10,10 +10,9 @@ from campaign.core.workers import Workers
 from campaign.participants.calibration import fit, mean_profiles, misfit
 from campaign.participants.field import Synthetic
 from campaign.participants.profile import Profile, TopicView, profile
-from campaign.pooling.coverage import COVERED
+from campaign.pooling.coverage import COVERED, labelled_share
 from campaign.pooling.depth import intern_tops
-from campaign.studies.depth import labelled_share
-from campaign.studies.levels import usual_levels
+from campaign.studies.levels.level import usual_levels
 from campaign.track.inputs import TrackReader
 from campaign.track.judging import TrackJudging
 from campaign.track.pooled import judge_track

@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 
 from campaign.config.models import Track
-from campaign.config.pool import StrategySettings
 from campaign.core.arrays import Floats, Mask
 from campaign.core.pairs import Pairs
 from campaign.core.pool import Pool
@@ -23,6 +22,7 @@ from campaign.judging.limits import Budget, StoppingRules
 from campaign.judging.loop import JudgingLoop, Trace, as_sample
 from campaign.pooling.candidates import Candidates
 from campaign.pooling.depth import depth_pool
+from campaign.pooling.settings import StrategySettings
 from campaign.pooling.strategy import Strategy, start
 from campaign.scoring.parameters import gains_of
 from campaign.scoring.scorer import Conventions, Scorer
@@ -58,7 +58,7 @@ class TrackJudging:
         workers: Workers,
         ledger: LedgerLabels | None = None,
     ) -> Self:
-        depths = (track.studies.depth and track.studies.depth.depths) or []
+        depths = [study.deepest_pool() for study in track.studies.values()]
         pool = depth_pool(runs, choice.contributors, max([choice.depth, *depths]))
         table, threshold = pool.pairs.union(labels.pairs), track.relevance.threshold
         conventions = Conventions(threshold, gains_of(track.relevance.gains), track.compat)

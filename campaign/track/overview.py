@@ -21,6 +21,8 @@ _LEADERS = 5
 
 @dataclass(frozen=True, eq=False)
 class Overview:
+    """The figures behind the leaderboard's last column and the precision-recall chart."""
+
     judged: Floats
     """Each run's judged@10."""
     curves: dict[str, list[tuple[float, float]]]

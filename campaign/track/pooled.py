@@ -2,10 +2,8 @@
 
 from campaign.core.problems import counted, refusal
 from campaign.core.workers import Workers
-from campaign.studies.levels import usual_levels
 from campaign.track.inputs import TrackInputs, TrackReader
 from campaign.track.judging import TrackJudging
-from campaign.track.levels import with_levels
 from campaign.track.pool_choice import choose_pool
 from campaign.track.staffing import read_staff, seat_panel
 
@@ -23,7 +21,6 @@ def pool_track(
     open_ended = labels.complete or reader.ledger
     choice = choose_pool(track.pool, runs, None if open_ended else labels.pairs)
     track = track.model_copy(update={"pool": track.pool.model_copy(update={"depth": choice.depth})})
-    track = with_levels(track, "depth", depths=usual_levels(choice.depth))
     panel, seed = seat_panel(reader, staff, runs.topics), reader.config.campaign.seed
     judging = TrackJudging.of(
         track, runs, labels, inputs.words, staff, panel, choice, seed, workers, ledger

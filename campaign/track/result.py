@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from campaign.config.loading import Config
 from campaign.config.models import Track
@@ -13,15 +13,14 @@ from campaign.core.judge import Judgments
 from campaign.core.plugins import Plugin
 from campaign.core.problems import Problem
 from campaign.core.qrels import Qrels
-from campaign.core.runs import RunMetadata
-from campaign.core.scores import Scores
 from campaign.judging.agreement import Agreement
 from campaign.judging.cost import Cost
-from campaign.studies.bias import Bias
+from campaign.studies.context import TrackFacts
 from campaign.studies.expected import ExpectedScores
 from campaign.studies.findings import Findings
-from campaign.studies.results import StudyResults
-from campaign.studies.unpooled import UnpooledRun
+from campaign.studies.levels.results import StudyResults
+from campaign.studies.levels.study import LevelFindings
+from campaign.studies.study import Part
 from campaign.track.model_labels import ModelUse
 from campaign.track.overview import Overview
 from campaign.track.pool_choice import PoolChoice
@@ -45,21 +44,15 @@ class Effort:
 
 
 @dataclass(frozen=True, eq=False)
-class TrackResult:
+class TrackResult(TrackFacts):
+    """A finished track: its judging, its scores and its studies."""
+
     settings: Track
     """With the depth and the study levels that were chosen."""
-    run_metadata: tuple[RunMetadata, ...]
     titles: dict[str, str]
-    source: Literal["recorded", "truth", "complete truth"]
-    label_count: int
-    """The judged pairs in the source."""
     pool: PoolChoice
     candidates: int
     """The pairs to that depth. A budget or a sample judges fewer."""
-    pool_labelled: float
-    """The share of the pool that the source has labels for."""
-    pool_accounts_for: float
-    """The share of the source's pairs that the pooled runs brought."""
     relevant_share: float
     """Of the source's relevant documents, those that the final qrels call relevant."""
     qrels: Qrels
@@ -67,19 +60,15 @@ class TrackResult:
     agreement: Agreement
     effort: Effort
     topic_effort: dict[str, Effort]
-    scores: Scores
     intervals: list[list[Interval]]
     """By measure, then by run."""
     expected: list[ExpectedScores]
-    discriminative_power: list[float] | None
-    """By measure, if significance was asked for."""
     fullest_scores: Floats
     """(measures, runs): under all of the truth, if there is one."""
     overview: Overview
     studies: StudyResults
-    bias: Bias | None
-    unpooled: list[UnpooledRun] | None
-    findings: Findings
+    findings: dict[str, Findings]
+    """By study, in the report's order."""
     notices: list[Problem]
     progress: LedgerProgress | None = None
     """For a ledger, whose `source` is `recorded`."""
@@ -90,9 +79,19 @@ class TrackResult:
     def name(self) -> str:
         return self.settings.name
 
+    @property
+    def level_findings(self) -> list[LevelFindings]:
+        return [found for found in self.findings.values() if isinstance(found, LevelFindings)]
+
+    def findings_in(self, *parts: Part) -> list[Findings]:
+        studies = self.settings.studies
+        return [found for name, found in self.findings.items() if studies[name].part in parts]
+
 
 @dataclass(frozen=True, eq=False)
 class CampaignResult:
+    """A campaign's finished tracks, with the hashes of the files that they read."""
+
     config: Config
     tracks: list[TrackResult]
     input_hashes: dict[Path, str]

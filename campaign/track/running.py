@@ -1,7 +1,6 @@
 """One track, from its config to its result: pool, judge, price, score and study."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,93 +12,52 @@ from campaign.evaluation.label_notices import label_notices, stranger_notices
 from campaign.evaluation.lost_zeros import differs_in_zeros, zeros_notices
 from campaign.judging.agreement import agreement
 from campaign.judging.cost import Cost
-from campaign.scoring.names import parse_measures
-from campaign.scoring.prels import scored_topics
-from campaign.scoring.scorer import collect
-from campaign.scoring.significance import Criterion
-from campaign.studies.bias import bias
-from campaign.studies.depth import labelled_share
 from campaign.studies.expected import expected_scores
-from campaign.studies.findings import find
-from campaign.studies.outcomes import LevelScorer
-from campaign.studies.reference import References
-from campaign.studies.runner import run_studies
-from campaign.studies.significance import Survival
-from campaign.studies.unpooled import UnpooledStudy
+from campaign.studies.running import run_studies
 from campaign.track.inputs import TrackReader
 from campaign.track.judging import TrackJudging
-from campaign.track.levels import contributions_of, study_levels, with_usual_levels
 from campaign.track.model_labels import ModelUse
 from campaign.track.overview import overview
 from campaign.track.pooled import judge_track
 from campaign.track.progress import LedgerProgress
 from campaign.track.result import Effort, TrackResult
+from campaign.track.studying import study_context
 
 
 def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
     inputs, judging = judge_track(reader, workers)
-    contributions = contributions_of(judging)
-    track = with_usual_levels(judging, contributions)
+    label_count = int(np.count_nonzero(inputs.labels.judged))
+    context = study_context(judging, label_count, model_alone=reader.model_alone)
+    studies = {name: study.with_usual(context) for name, study in judging.track.studies.items()}
+    results, findings = run_studies(studies, context, workers)
     runs, labels, final, seed = inputs.runs, judging.labels, judging.final.qrels, judging.seed
-    threshold, meter, depth = judging.loop.threshold, judging.loop.meter, judging.choice.depth
-    scorer, measures = (
-        replace(judging.scorer, topics=final.judged_topics, final=final),
-        parse_measures(track.measures),
-    )
-    truth = None if judging.recorded else labels
-    references = References.of(scorer, measures, final, truth, seed)
-    levels = list(study_levels(track.studies, judging, contributions))
-    survival, doubts = None, []
-    if track.studies.significance:
-        criterion = Criterion(**track.studies.significance.model_dump())
-        fewest = min(scored_topics(values).shape[1] for values in references.by_topic)
-        doubts = criterion.problems(len(runs), fewest)
-        survival = Survival(criterion, references.targets, references.targets_by_topic, seed)
-    scores = collect(measures, runs.names, scorer.topics, references.by_topic)
-    studies = run_studies(
-        LevelScorer(scorer, measures, references, meter, survival), levels, workers
-    )
-    found_bias = unpooled = None
-    if track.studies.bias and (depths := track.studies.bias.extrapolate_to):
-        found_bias = bias(runs, contributions, judging.pool, threshold, depths)
-    if wanted := track.studies.unpooled:
-        study = UnpooledStudy(
-            scorer, contributions, truth, meter, wanted.cutoff, wanted.samples, seed
-        )
-        unpooled = study.run(workers)
+    scorer, references, threshold = context.scorer, context.references, context.threshold
+    measures, scores = context.track.measures, context.track.scores
     made = judging.trace.judgments
     judgments = made.take(~made.adjudication)
     effort, topic_effort = _efforts(judging)
     relevant = labels.grade >= threshold
     return TrackResult(
-        settings=track,
-        run_metadata=runs.run_metadata,
+        **vars(context.track),
+        settings=judging.track.model_copy(update={"studies": studies}),
         titles=inputs.titles,
-        source="recorded" if judging.recorded else "complete truth" if labels.complete else "truth",
-        label_count=int(np.count_nonzero(inputs.labels.judged)),
         pool=judging.choice,
-        candidates=int(np.count_nonzero(judging.pool.to_depth(depth))),
-        pool_labelled=labelled_share(judging.pool, depth, judging.labelled),
-        pool_accounts_for=float(judging.pool.to_depth(depth)[labels.pooled].mean()),
+        candidates=int(np.count_nonzero(judging.pool.to_depth(context.depth))),
         relevant_share=float(ratio((relevant & (final.grade >= threshold)).sum(), relevant.sum())),
         qrels=final,
         judgments=made,
         agreement=agreement(judgments.pair, judgments.assessor, judgments.grade, threshold),
         effort=effort,
         topic_effort=topic_effort,
-        scores=scores,
         intervals=references.with_intervals(measures, scores.overall),
         expected=expected_scores(scorer, measures, final, scores.overall, seed, workers),
-        discriminative_power=survival.power if survival else None,
         fullest_scores=references.fullest_scores,
         overview=overview(scorer, final, scores),
-        studies=studies,
-        bias=found_bias,
-        unpooled=unpooled,
-        findings=find(studies, measures),
+        studies=results,
+        findings=findings,
         notices=[
             *inputs.notices,
-            *doubts,
+            *(problem for found in findings.values() for problem in found.notices()),
             *_scoring_notices(judging),
             *zeros_notices(
                 runs.names, [differs_in_zeros(r, inputs.labels.pairs) for r in runs.runs]

@@ -19,7 +19,8 @@ from campaign.formats.tables import Cell
 from campaign.runtime.cluster import in_processes, pickled
 from campaign.runtime.plugins import Extensions, plugins_in_use
 from campaign.scoring.correlation import kendall_tau, runs_above
-from campaign.studies.results import StudyRow
+from campaign.studies.levels.results import StudyRow
+from campaign.studies.registry import FINAL
 from campaign.track.cache import CachingReader, Memory, remember
 from campaign.track.campaign import run_campaign
 from campaign.track.result import TrackResult
@@ -111,7 +112,7 @@ def _rows(track: TrackResult) -> Iterator[Sequence[Cell]]:
     taus = kendall_tau(runs_above(track.fullest_scores), runs_above(scores.overall)).tolist()
     for measure, values, tau in zip(scores.measures, scores.overall, taus, strict=True):
         cells: dict[str, Cell] = {
-            "study": "final",
+            "study": FINAL,
             "strategy": track.settings.pool.strategy.label,
             "level": str(track.pool.depth),
             "trial": 1,

@@ -84,7 +84,7 @@ def test_tracks_can_share_settings(write):
 )
 def test_which_studies_run(write, studies, expected):
     track = load_config(write("c.yaml", f"{BASE}    {studies}\n")).campaign.tracks[0]
-    assert {name for name, settings in track.studies if settings} == expected
+    assert set(track.studies) == expected
 
 
 def test_only_the_products_own_variables_are_read(write, monkeypatch):

@@ -107,10 +107,10 @@ def test_likeness_within_groups_and_families_and_manual_uniques(run_track):
         np.array([getattr(e, key) for e in track.run_metadata]) for key in ("group", "type")
     )
     siblings, family = group[:, None] == group, (kind[:, None] == "neural") == (kind == "neural")
-    overlap = track.bias.overlap
+    overlap = track.findings["bias"].overlap
     assert overlap[siblings & ~np.eye(24, dtype=bool)].mean() > overlap[family & ~siblings].mean()
     assert overlap[family & ~siblings].mean() > overlap[~family].mean()
-    assert track.bias.groups[0].group in group[kind == "manual"]
+    assert track.findings["bias"].groups[0].group in group[kind == "manual"]
 
 
 def test_complete_truth_gives_the_share_found_and_the_true_error(run_track, cli, tmp_path):

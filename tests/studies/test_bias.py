@@ -30,14 +30,14 @@ def three_groups(run_track, write):
 
 def test_contributions_overlap_and_floor(three_groups, tmp_path):
     track = three_groups(bias={})
-    assert [tuple(vars(group).values()) for group in track.bias.groups] == [
+    assert [tuple(vars(group).values()) for group in track.findings["bias"].groups] == [
         ("z", 1, 3, 3, 2, 2),
         ("x", 2, 5, 3, 3, 1),
         ("y", 1, 3, 2, 1, 0),
     ]
     assert column(table(tmp_path / "out/main/overlap.csv", run="x1"), "overlap") == [0.2, 0.5, 0.2]
     # Three documents were found by one group, and one by two.
-    assert track.bias.relevant_floor == pytest.approx(5 + (2 / 3) * 3 * 2 / 4)
+    assert track.findings["bias"].relevant_floor == pytest.approx(5 + (2 / 3) * 3 * 2 / 4)
     assert "over a third of the judged documents" in (tmp_path / "out/report.md").read_text()
 
 
@@ -57,7 +57,7 @@ def test_pooling_fewer_groups(three_groups):
 
 
 def test_an_unpooled_run(three_groups):
-    (late,) = three_groups(unpooled={"cutoff": 3, "samples": 4000}).unpooled
+    (late,) = three_groups(unpooled={"cutoff": 3, "samples": 4000}).findings["unpooled"].runs
     assert (late.run, late.holes, late.hours * 3600) == ("late", 2, pytest.approx(60))
     assert (late.judged, late.map, late.condensed_map) == pytest.approx((1 / 3, 0.1, 0.2))
     assert late.truth_map == pytest.approx(2 / 6)
@@ -80,7 +80,8 @@ def test_the_bootstrap_cannot_invent_relevant_documents(run_track, write):
         judging={"recorded": "qrels"},
         studies=["unpooled"],
     )
-    assert track.unpooled[0].bootstrapped_ndcg == pytest.approx(track.unpooled[0].ndcg) == 0.5
+    (new,) = track.findings["unpooled"].runs
+    assert new.bootstrapped_ndcg == pytest.approx(new.ndcg) == 0.5
 
 
 def test_zobels_fit_recovers_a_power_law():
@@ -108,8 +109,11 @@ def test_significance_at_each_level_agrees_with_scipy(run_track, tmp_path):
 
 
 def test_no_extrapolation_from_a_pool_that_was_not_judged_whole(run_track):
-    assert run_track(runs=SMALL, studies=["bias"]).bias.extrapolation
-    assert run_track(runs=SMALL, pool={"budget": 20}, studies=["bias"]).bias.extrapolation is None
+    assert run_track(runs=SMALL, studies=["bias"]).findings["bias"].extrapolation
+    assert (
+        run_track(runs=SMALL, pool={"budget": 20}, studies=["bias"]).findings["bias"].extrapolation
+        is None
+    )
 
 
 def test_no_verdict_and_no_correction_without_evidence(run_track, tiny, tmp_path):
@@ -119,7 +123,7 @@ def test_no_verdict_and_no_correction_without_evidence(run_track, tiny, tmp_path
     track = run_track(
         pool={"depth": 3, "exclude_types": "automatic"}, studies=["unpooled"], **settings
     )
-    assert np.isnan([run.corrected_map for run in track.unpooled]).all()
+    assert np.isnan([run.corrected_map for run in track.findings["unpooled"].runs]).all()
 
 
 def test_a_ledgers_labels_get_no_simulated_errors(cli, run_track, tiny):

@@ -1,4 +1,4 @@
-from decimal import Decimal
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,20 +7,21 @@ from helpers import graded, source
 from campaign.core.interval import Interval
 from campaign.formats.qrels import parse_qrels
 from campaign.judging.assessed import Assessed
-from campaign.scoring.names import parse_measures
-from campaign.studies.findings import find
-from campaign.studies.reduction import reduction_levels
-from campaign.studies.results import LevelSummary, StudyResults
+from campaign.studies.depth import DepthStudy
+from campaign.studies.levels.results import LevelSummary
+from campaign.studies.levels.verdicts import safe_level, usable
+from campaign.studies.reduction import ReductionStudy
 
 
-def free(qrels):
-    return Assessed(qrels, np.zeros((4, len(qrels.pairs))), qrels.judged)
+def reduced(qrels, **settings):
+    free = Assessed(qrels, np.zeros((4, len(qrels.pairs))), qrels.judged)
+    return ReductionStudy(**settings).make_levels(SimpleNamespace(final=free, threshold=1, seed=0))
 
 
 def test_reduction_keeps_nested_rounded_shares():
     text = graded(" ".join(f"d{n}={int(n < 25)}" for n in range(145))) + graded("a=1 b=0 c=-1", "2")
     qrels, _ = parse_qrels(source(text))
-    levels = reduction_levels([Decimal(1), Decimal(50), Decimal(10)], 2, free(qrels), 1, seed=0)
+    levels = reduced(qrels, levels=[1, 50, 10], trials=2)
     views = {(level.label, level.trial): level.view().qrels for level in levels}
     for label, relevant, nonrelevant in [("50", 13, 60), ("10", 3, 12), ("1", 1, 10)]:
         view = views[label, 1]
@@ -34,10 +35,7 @@ def test_reduction_keeps_nested_rounded_shares():
 
 def test_reduction_treats_all_documents_alike():
     qrels, _ = parse_qrels(source(graded(" ".join(f"d{n}=1" for n in range(10)))))
-    kept = [
-        level.view().qrels.judged
-        for level in reduction_levels([Decimal(30)], 600, free(qrels), 1, seed=0)
-    ]
+    kept = [level.view().qrels.judged for level in reduced(qrels, levels=30, trials=600)]
     assert np.mean(kept, axis=0) == pytest.approx(0.3, abs=0.06)
 
 
@@ -49,9 +47,7 @@ def safe_depth(taus, covered=99):
         )
         for depth, tau in enumerate(taus, 1)
     ]  # fmt: skip
-    (safe,) = find(
-        StudyResults([], levels, {}, {}, [], {}, []), parse_measures(["map"])
-    ).safe_levels
+    safe = safe_level("depth", "map", usable(levels), DepthStudy.scale)
     return safe.verdict, safe.level and safe.level.level, safe.surely_from
 
 

@@ -67,7 +67,7 @@ def test_official_scores(data, write, tmp_path, name, runs):
         assert ours == {row["run"]: f"{float(row[measure]):.4f}" for row in official}
     assert (track.pool.depth, track.pool.basis) == (7, "coverage")
     if name == "trec-covid-r2":  # against its own depth-7 pool, depth 2 would seem enough
-        assert track.findings.safe_levels[0].level.level == "5"
+        assert track.findings["depth"].safe_levels[0].level.level == "5"
 
 
 def test_pooled_runs_are_inferred_from_their_judged_shares(data, write, tmp_path):

@@ -8,4 +8,4 @@ from campaign.track.result import TrackResult
 def track_figures(track: TrackResult, seed: int) -> dict[str, Figure]:
     """In the report's order, by the names of their exported files."""
     parts = track_report(track, seed, brief=False)
-    return {part.name.replace(" ", "-"): part for part in parts if isinstance(part, Figure)}
+    return {part.name: part for part in parts if isinstance(part, Figure)}

@@ -4,14 +4,20 @@ from collections.abc import Iterator
 
 from campaign.core.problems import counted
 from campaign.output.report import sentences
-from campaign.output.report.bias_tables import group_tables, leave_out_tables, unpooled_tables
-from campaign.output.report.charts import heat_map, leave_out_charts, overview_charts, study_charts
+from campaign.output.report.charts import heat_map, overview_charts
 from campaign.output.report.expected import expected_tables
 from campaign.output.report.headlines import headlines
-from campaign.output.report.level_tables import STUDIES, level_tables, significance_tables
 from campaign.output.report.method import method
-from campaign.output.report.phrases import with_interval
-from campaign.render.blocks import Block, Bullets, Cards, Heading, Paragraph, Table, decimal
+from campaign.render.blocks import (
+    Block,
+    Bullets,
+    Cards,
+    Heading,
+    Paragraph,
+    Table,
+    decimal,
+    with_interval,
+)
 from campaign.render.figures import Figure
 from campaign.render.notices import digest
 from campaign.scoring.correlation import runs_above
@@ -40,27 +46,27 @@ def illustrated(
 def track_report(
     track: TrackResult, seed: int, *, brief: bool, charts: bool = True
 ) -> Iterator[Block | Cards | Figure]:
-    def section(tables: Iterator[Block], figures: Iterator[Figure]) -> Iterator[Block | Figure]:
-        """The charts go between the heading and the tables."""
-        if heading := next(tables, None):
-            yield from (heading, *(figures if charts else ()), *tables)
-
-    few = _BRIEF_ROWS // 3 if brief else None
     yield Heading(f"Track {track.name}", 2)
     yield from (Heading("Findings", 3), headlines(track))
     for title, found in sentences.sections(track).items():
-        yield from (Heading(title, 4), Bullets(found)) if found else ()
+        if found:
+            yield from (Heading(title, 4), Bullets(found))
     yield from _leaderboard(track, _BRIEF_ROWS if brief else None)
-    yield from overview_charts(track) if charts else ()
+    if charts:
+        yield from overview_charts(track)
     yield from expected_tables(track, _BRIEF_ROWS if brief else None)
-    for study in STUDIES:
-        yield from section(level_tables(track, study, brief=brief), study_charts(track, study))
-    yield from significance_tables(track, brief=brief)
-    yield from section(leave_out_tables(track, few), leave_out_charts(track))
-    yield from (*group_tables(track, few), *unpooled_tables(track, few))
+    for name, findings in track.findings.items():
+        figures = findings.charts() if charts else ()
+        parts: list[Block | Figure] = [*figures, *findings.tables(brief=brief)]
+        if parts:
+            yield Heading(track.settings.studies[name].title, 3)
+            yield from parts
     if brief:
         return
-    yield from section(_topics(track), map(heat_map, [track]))
+    yield Heading("Topics", 3)
+    if charts:
+        yield heat_map(track)
+    yield _topics(track)
     if track.notices:
         yield from (Heading("Notices", 3), Bullets(digest(track.notices)))
     yield from (Heading("Method", 3), Bullets(list(method(track, seed))))
@@ -78,7 +84,7 @@ def _leaderboard(track: TrackResult, limit: int | None) -> Iterator[Block]:
             *([] if limit else [track.run_metadata[at].group or ""]),
             with_interval(track.intervals[0][at], 4),
             *map(decimal, scores.overall[1:, at]),
-            *[decimal(track.overview.judged[at], 2)] * len(extra),
+            *([decimal(track.overview.judged[at], 2)] if extra else []),
         ]
         for at in sorted(range(len(rank)), key=rank.__getitem__)[:limit]
     ]
@@ -96,7 +102,7 @@ def _leaderboard(track: TrackResult, limit: int | None) -> Iterator[Block]:
     yield Paragraph(legend)
 
 
-def _topics(track: TrackResult) -> Iterator[Block]:
+def _topics(track: TrackResult) -> Table:
     rows = [
         [
             topic,
@@ -108,5 +114,4 @@ def _topics(track: TrackResult) -> Iterator[Block]:
         for topic, each in track.topic_effort.items()
     ]
     counts = ["Judgments", "Relevant", "Unjudged", "Density", "Hours", "Days", "Cost"]
-    yield Heading("Topics", 3)
-    yield Table(["Topic", "Title", *counts], rows, 2, sortable=True)
+    return Table(["Topic", "Title", *counts], rows, 2, sortable=True)

@@ -8,24 +8,11 @@ from campaign.core.plugins import Plugin
 from campaign.studies.reference import RESAMPLES
 from campaign.track.result import TrackResult
 
-_STUDIES = {
-    "depth": "Pool depth keeps only the judgments within each shallower pool.",
-    "reduction": (
-        "Random reduction (Buckley and Voorhees 2004) keeps a share of each topic's relevant and "
-        "non-relevant judgments, but at least 1 and 10. It treats all runs alike, so it says "
-        "nothing of pooling bias."
-    ),
-    "leave_out": (
-        "Leave-out deletes every judgment, relevant or not, that only the left-out runs brought."
-    ),
-    "strategies": "Each strategy sees only the labels that it has paid for.",
-}
-
 
 def method(track: TrackResult, seed: int) -> Iterator[str]:
     settings, tariff = track.settings, track.settings.judging.cost
     by = "rank" if settings.runs.order == "rank" else "score"
-    precision = ", held in 32 bits as trec_eval 9 does" * (settings.compat is Compat.V9)
+    precision = ", held in 32 bits as trec_eval 9 does" if settings.compat is Compat.V9 else ""
     yield f"Runs are ordered by {by}{precision}; ties go to the later document id."
     yield (
         f"A document is relevant from grade {settings.relevance.threshold}. An unjudged one "
@@ -44,9 +31,9 @@ def method(track: TrackResult, seed: int) -> Iterator[str]:
             f"A judgment is taken to need {tariff.seconds_per_judgment:g} seconds, "
             f"and a working day to have {tariff.hours_per_day:g} hours."
         )
-    yield from (words for study, words in _STUDIES.items() if getattr(settings.studies, study))
-    if settings.studies.leave_out and track.source != "recorded" and not settings.pool.is_whole:
-        yield "Where the strategy judges only part of the pool, it is run again without them."
+    yield from (study.method for study in settings.studies.values() if study.method)
+    for found in track.findings.values():
+        yield from found.caveats()
     yield (
         "τ is Kendall's τ-b between two rankings of the runs: 1 if they are the same, and 0.9 if "
         "one pair of runs in twenty is swapped. τ_AP weighs swaps near the top more. "

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from campaign.core.problems import counted, listing
-from campaign.output.report.bias_sentences import bias_findings
-from campaign.output.report.phrases import money, price
-from campaign.output.report.study_sentences import study_findings
 from campaign.pooling.coverage import COVERED
 from campaign.render.blocks import decimal
+from campaign.scoring.correlation import runs_above
 from campaign.studies.findings import DENSE, FEW_RUNS, FEW_TOPICS
+from campaign.studies.study import Part
 from campaign.track.model_labels import ModelUse
 from campaign.track.progress_sentences import progress_sentences
 from campaign.track.result import TrackResult
@@ -34,9 +33,45 @@ def findings(track: TrackResult) -> list[str]:
 def sections(track: TrackResult) -> dict[str, list[str]]:
     return {
         "The judging": list(_judging(track)),
-        "With fewer judgments": list(study_findings(track)),
-        "Pooling bias": list(bias_findings(track)),
+        "With fewer judgments": list(_fewer_judgments(track)),
+        "Pooling bias": [*_of_studies(track, Part.BIAS), *_unpooled_types(track)],
     }
+
+
+def _of_studies(track: TrackResult, part: Part) -> Iterator[str]:
+    for found in track.findings_in(part):
+        yield from found.sentences()
+    for found in track.findings_in(part):
+        yield from found.remarks()
+
+
+def _fewer_judgments(track: TrackResult) -> Iterator[str]:
+    if track.level_findings:
+        yield (
+            f"Below, τ compares a ranking of the runs with their ranking under {track.reference}. "
+            "Intervals are 95%, from resampling topics."
+        )
+    yield from _of_studies(track, Part.LEVELS)
+    yield from _of_studies(track, Part.COMPARISONS)
+
+
+def _unpooled_types(track: TrackResult) -> Iterator[str]:
+    """Only complete truth can show how a kind of run that was never pooled is misjudged."""
+    if track.source != "complete truth":
+        return
+    pooled = {track.run_metadata[at].type for at in track.pool.contributors}
+    seen, true = (
+        runs_above(scores[0]) + 1 for scores in (track.scores.overall, track.fullest_scores)
+    )
+    for kind in sorted(
+        {metadata.type for metadata in track.run_metadata if metadata.type} - pooled
+    ):
+        own = [metadata.type == kind for metadata in track.run_metadata]
+        yield (
+            f"No {kind} run is pooled. On {track.scores.measures[0]} they rank "
+            f"{seen[own].mean():.1f} on average, and would rank {true[own].mean():.1f} under the "
+            "complete truth."
+        )
 
 
 def _judging(track: TrackResult) -> Iterator[str]:
@@ -52,7 +87,7 @@ def _judging(track: TrackResult) -> Iterator[str]:
         yield _model(track, track.model)
     yield from _labels(track)
     topics, runs = len(track.scores.topics), len(track.scores.runs)
-    if topics < FEW_TOPICS or runs < FEW_RUNS:
+    if track.thin:
         yield (
             f"With {counted(topics, 'topic')} and {counted(runs, 'run')}, the evidence is thin: "
             f"findings need at least {FEW_TOPICS} topics and {FEW_RUNS} runs."
@@ -89,7 +124,7 @@ def _cost(track: TrackResult) -> str:
     listed = track.progress.team if track.progress else len(track.settings.judging.assessors)
     team = tariff.team or listed
     sentence = (
-        f"{subject} {price(track, cost.judgments, cost.hours, cost.money)}: "
+        f"{subject} {track.price(cost.judgments, cost.hours, cost.money)}: "
         f"{cost.days:,.1f} working days, or {counted(cost.calendar_days, 'calendar day')} "
         f"for {counted(team, 'assessor')}."
     )
@@ -97,13 +132,13 @@ def _cost(track: TrackResult) -> str:
     if low < high and not track.progress:  # a ledger's times are known
         sentence += f" As times vary, expect {low:,.1f} to {high:,.1f} hours"
         if cost.money_interval:
-            sentence += f" and {' to '.join(money(track, end) for end in cost.money_interval)}"
+            sentence += f" and {' to '.join(track.money(end) for end in cost.money_interval)}"
         sentence += " (95%)."
     return sentence
 
 
 def _model(track: TrackResult, model: ModelUse) -> str:
-    cost = "" if model.cost is None else f", whose tokens cost {money(track, model.cost)}"
+    cost = "" if model.cost is None else f", whose tokens cost {track.money(model.cost)}"
     given = f"A model gave {counted(model.labels, 'label')}{cost}."
     if model.alone:
         return f"{given} They are in qrels-filled.txt."
@@ -129,7 +164,7 @@ def _labels(track: TrackResult) -> Iterator[str]:
             f"The truth has no label for {counted(effort.unjudged, 'pooled pair')}. "
             "They are paid for, and stay pooled but unjudged."
         )
-    if track.pool_labelled < COVERED:
+    if not track.covered:
         yield f"The labels cover only {track.pool_labelled:.1%} of the pool."
     elif dense := [topic for topic, each in track.topic_effort.items() if each.density > DENSE]:
         yield (

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from campaign.core.problems import counted
-from campaign.output.report.phrases import with_interval
-from campaign.render.blocks import Block, Heading, Paragraph, Table
+from campaign.render.blocks import Block, Heading, Paragraph, Table, with_interval
 from campaign.render.figures import Axis, Chart, Figure, Point, Series
 from campaign.scoring.correlation import runs_above
 from campaign.track.result import TrackResult
@@ -17,6 +16,8 @@ _MOST_CHARTED = 200
 
 
 class Sheets:
+    """A track's sheets, which share each topic's best, median and worst score."""
+
     def __init__(self, title: str, track: TrackResult) -> None:
         self._title, self._track = title, track
         ordered = np.sort(track.scores.by_topic, axis=1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from campaign.render.blocks import Block, Heading, Paragraph, Table, decimal
+from campaign.studies.registry import FINAL
 from campaign.track.sweep import SweepResult
 
 _NUMBERS = {"judgments": 0, "relevant": 0, "hours": 1, "mean_score": 4, "tau_truth": 3}
@@ -15,7 +16,7 @@ def sweep_report(sweep: SweepResult) -> Iterator[Block]:
     seeds = defaultdict(list)
     for cells in sweep.rows:
         row = dict(zip(sweep.header, cells, strict=True))
-        if row["study"] == "final":
+        if row["study"] == FINAL:
             seeds[tuple(str(row[name]) for name in names)].append(row)
     rows = [
         [

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +14,14 @@ from campaign.judging.cost import Cost, Meter
 from campaign.scoring.correlation import runs_above, tau_ap
 from campaign.scoring.registry import Measure
 from campaign.scoring.scorer import Scorer, overall
-from campaign.studies.levels import Level
+from campaign.studies.levels.level import Level, Observer
 from campaign.studies.reference import References
-from campaign.studies.significance import SignificanceRow, Survival
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
+    """What is kept of one scored level."""
+
     cost: Cost
     relevant: int
     relevant_share: float
@@ -31,16 +33,18 @@ class Outcome:
     """(measures, samples, runs): ranks for this trial's share of the topic samples."""
     own_change: Floats
     """(measures, samples): the left-out runs' changes of score, summed."""
-    significance: list[SignificanceRow]
+    observed: dict[str, list[Any]]
 
 
 @dataclass(frozen=True, eq=False)
 class LevelScorer:
+    """Scores every run under a batch of levels. It travels to the workers."""
+
     scorer: Scorer
     measures: Sequence[Measure]
     references: References
     meter: Meter
-    survival: Survival | None = None
+    observers: Mapping[str, Observer]
 
     def score(self, levels: Sequence[Level], shares: Mapping[Level, slice]) -> list[Outcome]:
         """`shares` says which of the topic samples each level takes."""
@@ -64,16 +68,19 @@ class LevelScorer:
                 resampled.append(runs_above(measure.resampled(values, draws[share])))
         relevant = view.qrels.grade >= self.scorer.conventions.threshold
         scores = overall(self.measures, self.scorer.topics, by_topic)
+        found = np.count_nonzero(relevant & self._wanted)
         return Outcome(
-            self.meter.price(view.total),
-            int(np.count_nonzero(relevant)),
-            float(ratio(np.count_nonzero(relevant & self._wanted), np.count_nonzero(self._wanted))),
-            np.array_equal(view.qrels.grade.clip(-1), references.qrels.grade.clip(-1)),
-            scores,
-            list(map(tau_ap, references.final, runs_above(scores), strict=True)),
-            np.array(resampled, np.min_scalar_type(scores.shape[1])),
-            np.array(own_change),
-            self.survival.at(level, self.measures, by_topic) if self.survival else [],
+            cost=self.meter.price(view.total),
+            relevant=int(np.count_nonzero(relevant)),
+            relevant_share=float(ratio(found, np.count_nonzero(self._wanted))),
+            same_as_final=np.array_equal(
+                view.qrels.grade.clip(-1), references.qrels.grade.clip(-1)
+            ),
+            scores=scores,
+            tau_ap=list(map(tau_ap, references.final, runs_above(scores), strict=True)),
+            resampled=np.array(resampled, np.min_scalar_type(scores.shape[1])),
+            own_change=np.array(own_change),
+            observed={name: list(see(level, by_topic)) for name, see in self.observers.items()},
         )
 
     @cached_property

@@ -13,12 +13,12 @@ from campaign.core.interval import Interval
 from campaign.core.workers import Workers
 from campaign.scoring.correlation import kendall_tau, max_drop, runs_above
 from campaign.scoring.scorer import overall
-from campaign.studies.levels import Level
-from campaign.studies.outcomes import LevelScorer, Outcome
-from campaign.studies.results import LeftOut, LevelSummary, StudyResults, StudyRow
+from campaign.studies.levels.level import Level
+from campaign.studies.levels.outcomes import LevelScorer, Outcome
+from campaign.studies.levels.results import LeftOut, LevelSummary, StudyResults, StudyRow
 
 
-def run_studies(scoring: LevelScorer, levels: Sequence[Level], workers: Workers) -> StudyResults:
+def score_levels(scoring: LevelScorer, levels: Sequence[Level], workers: Workers) -> StudyResults:
     trials = defaultdict(list)
     for level in levels:
         trials[level.study, level.strategy, level.label].append(level)
@@ -48,6 +48,8 @@ def _batches(levels: Sequence[Level], size: int) -> list[list[Level]]:
 
 @dataclass(frozen=True, eq=False)
 class _Comparer:
+    """Turns the outcomes of levels into rows and summaries, against the references."""
+
     scoring: LevelScorer
     outcomes: Mapping[Level, Outcome]
     shares: Mapping[Level, slice]
@@ -63,13 +65,16 @@ class _Comparer:
                 tau_samples[summary] = samples
                 scores[summary] = self._scores(trials, m).mean(axis=0)
         return StudyResults(
-            list(chain(*rows.values())),
-            list(tau_samples),
-            tau_samples,
-            scores,
-            left_out,
-            self._mean_changes(left_out),
-            [row for outcome in self.outcomes.values() for row in outcome.significance],
+            rows=list(chain(*rows.values())),
+            levels=list(tau_samples),
+            tau_samples=tau_samples,
+            scores=scores,
+            left_out=left_out,
+            left_out_change=self._mean_changes(left_out),
+            observed={
+                name: [row for outcome in self.outcomes.values() for row in outcome.observed[name]]
+                for name in self.scoring.observers
+            },
         )
 
     def _resampled_taus(self, trials: Sequence[Level]) -> Floats:
@@ -123,13 +128,13 @@ class _Comparer:
             for at in level.left_out:
                 for m, measure in enumerate(measures):
                     yield LeftOut(
-                        scorer.runs.run_metadata[at].name,
-                        scorer.runs.run_metadata[at].group_name,
-                        measure.name,
-                        float(full[m, at]),
-                        float(outcome.scores[m, at]),
-                        int(rank_full[m, at]),
-                        int(rank[m, at]),
+                        run=scorer.runs.run_metadata[at].name,
+                        group=scorer.runs.run_metadata[at].group_name,
+                        measure=measure.name,
+                        full=float(full[m, at]),
+                        left_out=float(outcome.scores[m, at]),
+                        rank_full=int(rank_full[m, at]),
+                        rank_left_out=int(rank[m, at]),
                     )
 
     def _mean_changes(self, runs: Sequence[LeftOut]) -> dict[str, Interval]:

@@ -1,10 +1,10 @@
-"""What a study measured."""
+"""What scoring the levels measured."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from campaign.core.arrays import Floats
 from campaign.core.interval import Interval
-from campaign.studies.significance import SignificanceRow
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,10 @@ class LevelSummary:
     relevant_share: float
     """Of the documents that the fullest labels call relevant, those that this level does too."""
 
+    @property
+    def number(self) -> float:
+        return float(self.level)
+
 
 @dataclass(frozen=True)
 class LeftOut:
@@ -73,6 +77,8 @@ class LeftOut:
 
 @dataclass(frozen=True, eq=False)
 class StudyResults:
+    """The figures of every level of a track's studies."""
+
     rows: list[StudyRow]
     levels: list[LevelSummary]
     tau_samples: dict[LevelSummary, Floats]
@@ -81,7 +87,8 @@ class StudyResults:
     left_out: list[LeftOut]
     left_out_change: dict[str, Interval]
     """By measure: the mean of left-out less full score."""
-    significance: list[SignificanceRow]
+    observed: dict[str, list[Any]]
+    """By study: what its observer kept of every level."""
 
     def levels_of(
         self, study: str, measure: str, strategy: str | None = None

@@ -1,0 +1,28 @@
+"""A strategy as a config chooses it."""
+
+from typing import Any
+
+import campaign.pooling.strategies  # noqa: F401 (fills the registry)
+from campaign.core.settings import Settings
+from campaign.pooling.strategy import strategy
+
+
+class StrategySettings(Settings):
+    """Written as a name, or as `{name: rbp-a, p: 0.5}`."""
+
+    name: str = "depth"
+    parameters: dict[str, Any] = {}
+
+    @classmethod
+    def expand(cls, given: Any) -> Any:
+        given = {"name": given} if isinstance(given, str) else given
+        if not isinstance(given, dict):
+            return given
+        own, parameters = cls.split_parameters(given)
+        name = str(own.get("name", "depth"))
+        return {**own, "parameters": strategy.checked(name, parameters, ["name"])}
+
+    @property
+    def label(self) -> str:
+        written = ", ".join(f"{key}={value}" for key, value in self.parameters.items())
+        return f"{self.name}({written})" if written else self.name

@@ -1,0 +1,1 @@
+"""What studies of levels share: scoring the levels, their findings, tables and charts."""
