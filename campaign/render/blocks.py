@@ -5,9 +5,10 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from campaign.core.interval import Interval
+if TYPE_CHECKING:  # `--help` loads this module, and must not wait for NumPy
+    from campaign.core.interval import Interval
 
 _CONTROL = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 _NEEDS_CARE = re.compile("[<>&\"']")

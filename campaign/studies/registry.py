@@ -61,6 +61,10 @@ def _check(name: str, kind: object) -> None:
     if not (isinstance(kind, type) and issubclass(kind, Study)):
         remedy = "Derive it from `campaign.LevelStudy` or `campaign.Study`."
         raise refusal("plugin", f"the study {quoted(name)} is not a class of study", remedy)
+    for key in kind.model_fields:
+        if key in LevelStudy.__class_vars__ or hasattr(LevelStudy, key):
+            cause = f"the study {quoted(name)} has a setting `{key}`, a name that studies reserve"
+            raise refusal("plugin", cause, "Rename it, or remove its type if it is no setting.")
     needed = ["scale", "make_levels"] if issubclass(kind, LevelStudy) else ["run"]
     for member in ("title", *needed):
         if getattr(kind, member, None) is getattr(Study, member, None):

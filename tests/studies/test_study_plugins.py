@@ -105,7 +105,16 @@ def test_an_unfinished_study_is_told_what_it_lacks():
     class Wordless(campaign.LevelStudy):
         title = "Wordless"
 
-    lacks = {Untitled: "no `title`", Idle: "no `run`", Wordless: "no `scale`", len: "not a class"}
+    class Typed(campaign.Study):
+        title: str = "Typed"
+
+    lacks = {
+        Untitled: "no `title`",
+        Idle: "no `run`",
+        Wordless: "no `scale`",
+        len: "not a class",
+        Typed: "a setting `title`",
+    }
     for kind, message in lacks.items():
         with pytest.raises(campaign.InputError, match=message):
             campaign.register_study("own")(kind)
