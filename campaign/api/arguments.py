@@ -50,14 +50,14 @@ def path(name: str, value: object) -> Path:
     return Path(value)
 
 
-def measure_names(measures: object) -> list[str]:
+def measure_names(measures: object) -> list[Any]:
     """From one measure or several. An ir_measures object stands for the name that it prints."""
 
     def is_measure(each: object) -> bool:
-        return isinstance(each, str) or offers(each, "calc_aggregate")
+        return isinstance(each, str) or callable(each) or offers(each, "calc_aggregate")
 
     listed = [measures] if is_measure(measures) else items_of(measures)
     if not listed or not all(map(is_measure, listed)):
         wanted = 'names such as ["map", "P@10"], or measures of ir_measures'
         raise bad_argument("measures", measures, wanted)
-    return list(map(str, listed))
+    return [str(each) if offers(each, "calc_aggregate") else each for each in listed]

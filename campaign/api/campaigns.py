@@ -94,7 +94,7 @@ def run(
         cause = "the config has a `sweep`, and `run` would leave it out"
         remedy = "Call `campaign.sweep(config, folder)`, or remove the key."
         raise settings.document.refusal(("sweep",), cause, remedy)
-    plugins = plugins_in_use()
+    plugins = plugins_in_use(settings.campaign)
     with executor(jobs, progress, scheduler) as workers:
         result = run_campaign(settings, workers).with_plugins(plugins)
     inputs = Inputs.of(settings).with_files(result.input_hashes)

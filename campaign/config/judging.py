@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from campaign.core.problems import quoted, suggestion
 from campaign.core.records import ORGANISER, name_fault
-from campaign.core.settings import OneOrMore, Positive, Settings, Share, refuse_repeats
+from campaign.core.settings import Name, OneOrMore, Positive, Settings, Share, refuse_repeats
 from campaign.judging.cost import Rates, Tariff
 from campaign.judging.merging import Merge
 from campaign.judging.models import assessor_model
@@ -28,7 +28,7 @@ class AssessorSettings(Settings):
     """The model's own settings are written beside these."""
 
     name: str = "assessor"
-    model: str = "perfect"
+    model: Name = "perfect"
     preset: str | None = None
     fit: Fit | None = None
     topics: OneOrMore[str] = []
@@ -47,13 +47,13 @@ class AssessorSettings(Settings):
             implied, parameters = PRESETS[name].model, {**PRESETS[name].parameters, **parameters}
         if own.get("fit") or "matrix" in parameters:
             implied = "confusion"
-        model = str(own.get("model") or implied)
-        if not own.get("fit"):
-            parameters = assessor_model.checked(
-                model, parameters, set(cls.model_fields) - {"parameters"}
-            )
-        elif parameters or model != "confusion":
+        given_model = own.get("model") or implied
+        if own.get("fit") and (parameters or given_model != "confusion"):
             raise ValueError("`fit` gives a confusion matrix. Remove the other model settings.")
+        model = assessor_model.resolve(given_model)
+        if not own.get("fit"):
+            other_keys = set(cls.model_fields) - {"parameters"}
+            parameters = assessor_model.checked(model, parameters, other_keys)
         return {**own, "model": model, "parameters": parameters}
 
 

@@ -1,34 +1,40 @@
 """The settings of a campaign."""
 
 import re
+from collections.abc import Callable
 from os.path import normpath
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, PlainSerializer, WrapValidator, model_validator
 
 from campaign.config.judging import Judging
 from campaign.config.pool import PoolSettings
 from campaign.config.runs import Numbering, Runs
 from campaign.config.studies import Studies
 from campaign.core.choices import Compat
+from campaign.core.plugins import function_name
 from campaign.core.qrels import MAX_GRADE
-from campaign.core.settings import (
-    OneOrMore,
-    Settings,
-    refuse_repeats,
-)
-from campaign.scoring.names import DEFAULT_MEASURES, parse_measure
+from campaign.core.settings import Name, OneOrMore, Settings, refuse_repeats, user_functions
+from campaign.scoring.names import DEFAULT_MEASURES, resolve_measure
 
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Grade = Annotated[int, Field(ge=-MAX_GRADE, le=MAX_GRADE)]
 
 
-def _measure(name: str) -> str:
-    parse_measure(name)
-    return name
+def _measure(given: object, as_name: Callable[[object], str]) -> str:
+    return resolve_measure(given if callable(given) else as_name(given))
 
 
-MeasureName = Annotated[str, AfterValidator(_measure)]
+def _with_function_names(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _with_function_names(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_with_function_names, value))
+    return function_name(value) if callable(value) else value
+
+
+MeasureName = Annotated[Name, WrapValidator(_measure)]
+SweepValue = Annotated[Any, PlainSerializer(_with_function_names)]
 
 
 def _folder_name(name: str) -> str:
@@ -57,7 +63,9 @@ class Track(Settings):
     relevance: Relevance = Field(default_factory=Relevance)
     pool: PoolSettings = Field(default_factory=PoolSettings)
     judging: Judging = Field(default_factory=Judging)
-    measures: Annotated[OneOrMore[MeasureName], Field(min_length=1)] = list(DEFAULT_MEASURES)
+    measures: Annotated[OneOrMore[MeasureName], Field(min_length=1)] = Field(
+        default=list(DEFAULT_MEASURES), validate_default=True
+    )
     studies: Studies = Field(
         default_factory=lambda: Studies.model_validate(["depth", "reduction", "leave_out"])
     )
@@ -81,11 +89,12 @@ class Track(Settings):
             )
         if self.pool.budget and self.pool.budget.money and not self.judging.people_cost.has_prices:
             raise ValueError("the budget is in money, but nothing has a price. Set `hourly_rate`.")
+        user_functions(self)  # refuses two functions of one name
         return self
 
 
 class Sweep(Settings):
-    vary: dict[str, Annotated[OneOrMore[Any], Field(min_length=1)]] = {}
+    vary: dict[str, Annotated[OneOrMore[SweepValue], Field(min_length=1)]] = {}
     """For a setting of the tracks, written as `pool.depth`, the values to try."""
     seeds: OneOrMore[Seed] = []
 

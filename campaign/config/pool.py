@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 import campaign.pooling.strategies  # noqa: F401 (fills the registry)
-from campaign.core.settings import Count, OneOrMore, Settings
+from campaign.core.settings import Count, Name, OneOrMore, Settings
 from campaign.judging.limits import Budget, StoppingRules
 from campaign.pooling.strategy import strategy
 
@@ -13,17 +13,17 @@ from campaign.pooling.strategy import strategy
 class StrategySettings(Settings):
     """Written as a name, or as `{name: rbp-a, p: 0.5}`."""
 
-    name: str = "depth"
+    name: Name = "depth"
     parameters: dict[str, Any] = {}
 
     @classmethod
     def expand(cls, given: Any) -> Any:
-        given = {"name": given} if isinstance(given, str) else given
+        given = {"name": given} if isinstance(given, str) or callable(given) else given
         if not isinstance(given, dict):
             return given
         own, parameters = cls.split_parameters(given)
-        name = str(own.get("name", "depth"))
-        return {**own, "parameters": strategy.checked(name, parameters, ["name"])}
+        name = strategy.resolve(own.get("name", "depth"))
+        return {**own, "name": name, "parameters": strategy.checked(name, parameters, ["name"])}
 
     @property
     def label(self) -> str:

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from campaign.config.loading import Config
 from campaign.config.mistakes import explain
 from campaign.config.models import Campaign
+from campaign.core.plugins import function_name
 from campaign.core.problems import InputError, quoted
 
 MAX_CELLS = 10_000
@@ -32,15 +33,20 @@ def sweep_cells(config: Config) -> list[Cell]:
         raise document.refusal(("sweep",), f"over the limit of {MAX_CELLS:,} cells", "Vary less.")
     cells = []
     for values in product(*vary.values()):
-        settings = {
-            path: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-            for path, value in zip(vary, values, strict=True)
-        }
+        settings = dict(zip(vary, map(_written, values), strict=True))
         varied = _varied(config, dict(zip(vary, values, strict=True)), settings)
         for seed in seeds:
             seeded = replace(config, campaign=varied.model_copy(update={"seed": seed}))
             cells.append(Cell({**settings, "seed": str(seed)}, seeded))
     return cells
+
+
+def _written(value: object) -> str:
+    if callable(value):
+        return function_name(value)
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, ensure_ascii=False, default=function_name)
 
 
 def _varied(config: Config, values: dict[str, Any], written: dict[str, str]) -> Campaign:

@@ -1,7 +1,9 @@
-"""What every kind of plugin has in common: its record in the results, and its refusals."""
+"""What every kind of plugin has in common: its name, its record in the results, its refusals."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +13,60 @@ from campaign.core.problems import InputError, quoted, refusal
 
 @dataclass(frozen=True)
 class Plugin:
+    """A user's file or function, as a manifest records it."""
+
     kind: str
-    """`file`, or for a function registered from Python: `measure`, `strategy`, `assessor model`."""
+    """`file`, or for a function given from Python: `measure`, `strategy`, `assessor model`."""
     name: str
     """A file's is without its folder, so that results show no local path."""
     sha256: str
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
+
+
+class UserFunction(NamedTuple):
+    """A function as its author wrote it, with the kind and the name that it serves under."""
+
+    kind: str
+    name: str
+    function: object
+
+
+class Resolved[Meaning](str):
+    """A name that has been looked up, and carries what it stands for.
+
+    Settings hold these, so another process can run them without its own registries.
+    """
+
+    meaning: Meaning
+    user_functions: tuple[UserFunction, ...]
+    """Empty for a built-in."""
+
+    @classmethod
+    def of(
+        cls, name: str, meaning: Meaning, user_functions: Iterable[UserFunction] = ()
+    ) -> Resolved[Meaning]:
+        resolved: Resolved[Meaning] = cls(name)
+        resolved.meaning, resolved.user_functions = meaning, tuple(user_functions)
+        return resolved
+
+
+def function_name(function: object) -> str:
+    """The name under which a function serves if it is not registered."""
+    if isinstance(function, partial):
+        return function_name(function.func)
+    return str(getattr(function, "__name__", type(function).__name__)).strip("<>")
+
+
+def distinct_functions(functions: Iterable[UserFunction]) -> list[UserFunction]:
+    """Each once. Results tell functions apart by name, so two of one name are refused."""
+    found: dict[tuple[str, str], UserFunction] = {}
+    for each in functions:
+        if found.setdefault((each.kind, each.name), each) != each:
+            cause = f"two different functions are given as the {each.kind} {quoted(each.name)}"
+            raise refusal("plugin", cause, "Define each with `def`, under a name of its own.")
+    return list(found.values())
 
 
 def plain_spelling(name: str) -> str:

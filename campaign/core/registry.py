@@ -6,7 +6,14 @@ from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from campaign.core.plugins import check_name, name_taken, plain_spelling
+from campaign.core.plugins import (
+    Resolved,
+    UserFunction,
+    check_name,
+    function_name,
+    name_taken,
+    plain_spelling,
+)
 from campaign.core.problems import quoted, suggestion
 
 _CHECKS = ConfigDict(allow_inf_nan=False)
@@ -22,10 +29,7 @@ class Registry[Result]:
 
     def __call__[Function: Callable[..., Any]](self, name: str) -> Callable[[Function], Function]:
         """A plugin's name may be registered again, as a notebook's cell may be run again."""
-        check_name(self.kind, name)
-        for taken in self.built_in:
-            if plain_spelling(taken) == plain_spelling(name):
-                raise name_taken(self.kind, name, taken)
+        self._check_name(name)
 
         def register(function: Function) -> Function:
             self.functions[name] = function
@@ -37,21 +41,36 @@ class Registry[Result]:
         """What is registered so far is built in. All that follows is a plugin's."""
         self.built_in = dict(self.functions)
 
-    def is_plugin(self, name: str) -> bool:
-        return self.functions[name] is not self.built_in.get(name)
+    def user_functions(self) -> list[UserFunction]:
+        return [each for name in self.functions for each in self.resolve(name).user_functions]
+
+    def resolve(self, given: object) -> Resolved[Callable[..., Result]]:
+        """From a registered name, or from a function, which is not registered by this.
+
+        A name that is already resolved keeps its function. Raises ValueError with a remedy.
+        """
+        if isinstance(given, Resolved):
+            return given
+        function: Callable[..., Result]
+        if callable(given):
+            name, function = function_name(given), given
+            self._check_name(name)
+        elif (name := str(given)) in self.functions:
+            function = self.functions[name]
+        else:
+            advice = suggestion(name, self.functions)
+            raise ValueError(f"{quoted(name)} is no {self.kind}. {advice}")
+        own = UserFunction(self.kind, name, function)
+        return Resolved.of(name, function, [] if self.built_in.get(name) == function else [own])
 
     def parameters(self, name: str) -> dict[str, inspect.Parameter]:
-        signature = inspect.signature(self.functions[name], eval_str=True)
+        signature = inspect.signature(self.resolve(name).meaning, eval_str=True)
         return dict(list(signature.parameters.items())[1:])
 
     def checked(
         self, name: str, given: Mapping[str, object], other_keys: Iterable[str] = ()
     ) -> dict[str, object]:
         """The values converted to their annotated types. Raises ValueError with a remedy."""
-        if name not in self.functions:
-            raise ValueError(
-                f"{quoted(name)} is no {self.kind}. {suggestion(name, self.functions)}"
-            )
         known, values = self.parameters(name), {}
         for key, value in given.items():
             if key not in known:
@@ -68,3 +87,9 @@ class Registry[Result]:
             if parameter.default is inspect.Parameter.empty and key not in values:
                 raise ValueError(f"the {self.kind} `{name}` needs `{key}`. Add it.")
         return values
+
+    def _check_name(self, name: str) -> None:
+        check_name(self.kind, name)
+        for taken in self.built_in:
+            if plain_spelling(taken) == plain_spelling(name):
+                raise name_taken(self.kind, name, taken)

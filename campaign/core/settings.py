@@ -1,9 +1,20 @@
 """The base of every group of settings that a config can hold."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    WrapValidator,
+    model_validator,
+)
+
+from campaign.core.plugins import Resolved, UserFunction, distinct_functions
 
 Count = Annotated[int, Field(ge=1, le=10**9)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -13,6 +24,14 @@ type OneOrMore[Item] = Annotated[
     list[Item], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 ]
 """A list, which may be written as its only item."""
+
+
+def _keep_resolved(given: object, as_text: Callable[[object], str]) -> str:
+    return given if isinstance(given, Resolved) else as_text(given)
+
+
+Name = Annotated[str, WrapValidator(_keep_resolved), PlainSerializer(str, return_type=str)]
+"""Text that keeps its function if it is `Resolved`, and is written out as the plain name."""
 
 
 class Settings(BaseModel):
@@ -48,6 +67,21 @@ class Settings(BaseModel):
 
 def _is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value)
+
+
+def user_functions(*settings: Settings) -> list[UserFunction]:
+    """The user's own functions that these settings name, at any depth."""
+    return distinct_functions(_functions_in(settings))
+
+
+def _functions_in(value: object) -> Iterator[UserFunction]:
+    if isinstance(value, Resolved):
+        yield from value.user_functions
+    elif isinstance(value, dict):
+        yield from _functions_in(list(value.values()))
+    elif isinstance(value, BaseModel | list | tuple):  # a model yields (key, value) pairs
+        for item in value:
+            yield from _functions_in(item)
 
 
 def refuse_repeats(what: str, names: list[str]) -> None:

@@ -63,7 +63,7 @@ class Work:
 
 
 def given_grades(model: str, parameters: Mapping[str, object], work: Work) -> Ints:
-    who, given = f"the assessor model {quoted(model)}", assessor_model.functions[model]
+    who, given = f"the assessor model {quoted(model)}", assessor_model.resolve(model).meaning
     grade = checked_numbers(given(work, **parameters), work.truth.shape, who, "a grade a pair")
     if not np.isfinite(grade).all():
         raise refusal("plugin", f"{who} returned NaN or infinity", "Return whole grades.")
@@ -181,3 +181,6 @@ def markovian(work: Work, inertia: Share = 0.2) -> Ints:
     own = np.where(repeats, work.last_said, work.relevant)
     source = np.maximum.accumulate(np.arange(len(own)) * (starts_topic | ~repeats))
     return work.saying(own[source])
+
+
+assessor_model.seal()

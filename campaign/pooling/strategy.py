@@ -28,14 +28,15 @@ strategy: Registry[Strategy | Floats] = Registry("strategy")
 
 
 def start(name: str, parameters: Mapping[str, object], candidates: Candidates) -> Strategy:
-    made = strategy.functions[name](candidates, **parameters)
+    chosen = strategy.resolve(name)
+    made, is_plugin = chosen.meaning(candidates, **parameters), bool(chosen.user_functions)
     if isinstance(made, FixedOrder):
-        if strategy.is_plugin(name):  # its whole order is known, so it is checked at once
+        if is_plugin:  # its whole order is known, so it is checked at once
             CheckedStrategy(name, made, candidates).propose(len(candidates))
         return made
     if isinstance(made, np.ndarray) or not (hasattr(made, "propose") and hasattr(made, "observe")):
         return FixedOrder(candidates, in_turns(candidates, _priorities(name, made, candidates)))
-    return CheckedStrategy(name, made, candidates) if strategy.is_plugin(name) else made
+    return CheckedStrategy(name, made, candidates) if is_plugin else made
 
 
 def _priorities(name: str, returned: object, candidates: Candidates) -> Floats:

@@ -16,7 +16,6 @@ from threadpoolctl import threadpool_limits
 from campaign.core.problems import missing_extra, quoted, refusal
 from campaign.core.signals import children_outlast_hangup, uninterrupted
 from campaign.core.workers import Finished, Progress, Workers
-from campaign.runtime.plugins import Extensions
 
 Work = Callable[[Any], Any]
 _CONNECT_SECONDS = 10
@@ -57,7 +56,7 @@ def in_processes(work: Work, items: Sequence[Any], workers: Workers) -> Finished
         with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
             # joblib warns of the work that it drops when a sweep is stopped.
             warnings.filterwarnings("ignore", r"\d+ tasks", UserWarning)
-            (file := Path(scratch, "work")).write_bytes(_packed(work))
+            (file := Path(scratch, "work")).write_bytes(pickled(work))
             calls = (joblib.delayed(_from_file)(file, *each) for each in enumerate(items))
             pool = joblib.Parallel(
                 workers.jobs or -1, return_as="generator_unordered", batch_size=1
@@ -77,18 +76,9 @@ def pickled(value: object) -> bytes:
         raise refusal("plugin", cause, "Keep open files and locks out of its globals.") from None
 
 
-def _packed(work: Work) -> bytes:
-    return pickled((work, Extensions.current()))
-
-
-def _unpacked(packed: bytes) -> Work:
-    work, extensions = cloudpickle.loads(packed)
-
-    def with_extensions(item: object) -> Any:
-        with extensions.installed():
-            return work(item)
-
-    return with_extensions
+def _unpickled(packed: bytes) -> Work:
+    work: Work = cloudpickle.loads(packed)
+    return work
 
 
 def _from_file(file: Path, at: int, item: object) -> tuple[int, Any]:
@@ -97,7 +87,7 @@ def _from_file(file: Path, at: int, item: object) -> tuple[int, Any]:
 
 @lru_cache(maxsize=1)
 def _read(file: Path) -> Work:
-    return _unpacked(file.read_bytes())
+    return _unpickled(file.read_bytes())
 
 
 def _on_cluster(client: Any, work: Work, items: Sequence[Any]) -> Finished:
@@ -106,7 +96,7 @@ def _on_cluster(client: Any, work: Work, items: Sequence[Any]) -> Finished:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         # A task rather than scattered data, so that the cluster can make it again if workers die.
-        shared = client.submit(_Parcel, _packed(work), key=f"shared-{uuid4()}")
+        shared = client.submit(_Parcel, pickled(work), key=f"shared-{uuid4()}")
     # Pickled here, so that Dask does not search the items for objects of its own.
     packed = enumerate(map(cloudpickle.dumps, items))
     futures = [client.submit(_Parcel.call, shared, *each, pure=False) for each in packed]
@@ -125,7 +115,7 @@ class _Parcel:
 
     @cached_property
     def _work(self) -> Work:
-        return _unpacked(self._packed)
+        return _unpickled(self._packed)
 
     def call(self, at: int, item: bytes) -> tuple[int, Any]:
         return at, self._work(cloudpickle.loads(item))

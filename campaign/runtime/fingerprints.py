@@ -1,4 +1,4 @@
-"""The hash of a function that a program registered, which may have no file of its own."""
+"""The hash of a user's function, which may have no file of its own."""
 
 import hashlib
 import inspect

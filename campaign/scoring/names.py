@@ -2,13 +2,17 @@
 
 import ast
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 import campaign.scoring.measures  # noqa: F401 (fills the registry)
+from campaign.core.arrays import Floats
+from campaign.core.plugins import Resolved, distinct_functions
 from campaign.core.problems import quoted, suggestion
 from campaign.scoring.parameters import PARAMETERS
-from campaign.scoring.registry import DEFINITIONS, Definition, Measure
+from campaign.scoring.registry import DEFINITIONS, Definition, Measure, seal_measures, unregistered
+
+NameOrFormula = str | Callable[..., Floats]
 
 _OFFICIAL = "num_q num_ret num_rel num_rel_ret map gm_map Rprec bpref recip_rank iprec_at_recall P"
 _SET = "set_P set_relative_P set_recall set_map set_F"
@@ -28,19 +32,46 @@ _LONGEST_NAME = 300
 _CALL = re.compile(r"(?P<name>[\w-]+)(?:\((?P<arguments>.*)\))?(?:@(?P<at>[\d.]+))?")
 _PRIME = re.compile(r"[′'](?=@|\(|$)")
 
+seal_measures(also_reserved=SETS)
+
 
 class MeasureError(ValueError):
     """A name that is no measure. The text gives the remedy."""
 
 
-def parse_measures(names: Iterable[str]) -> list[Measure]:
+def parse_measures(measures: Iterable[NameOrFormula]) -> list[Measure]:
     """In order, and each name once."""
-    found = {measure.name: measure for name in names for measure in parse_measure(name)}
-    return list(found.values())
+    resolved = list(map(resolve_measure, measures))
+    distinct_functions(function for each in resolved for function in each.user_functions)
+    return list({measure.name: measure for each in resolved for measure in each.meaning}.values())
 
 
-def parse_measure(text: str) -> list[Measure]:
+def parse_measure(given: NameOrFormula) -> list[Measure]:
     """`P.5,10` and `all_trec` give several."""
+    return list(resolve_measure(given).meaning)
+
+
+def resolve_measure(given: NameOrFormula) -> Resolved[list[Measure]]:
+    """The name as written, with its measures. A name that is already resolved keeps them."""
+    if isinstance(given, Resolved):
+        return given
+    if isinstance(given, str):
+        name, measures = given, list(map(_with_target, _named(given)))
+    else:
+        definition = unregistered(given)
+        name, measures = definition.name, [Measure(definition.name, definition)]
+    used = [*measures, *(measure.target for measure in measures if measure.target)]
+    return Resolved.of(name, measures, (f for each in used for f in each.definition.user_functions))
+
+
+def _with_target(measure: Measure) -> Measure:
+    if measure.definition.estimates is None:
+        return measure
+    (target,) = _named(measure.definition.estimates)
+    return replace(measure, target=target)
+
+
+def _named(text: str) -> list[Measure]:
     text = text.strip()
     if text in SETS:
         return parse_measures(SETS[text])
@@ -59,12 +90,11 @@ def parse_measure(text: str) -> list[Measure]:
 
 def estimated_by(measure: Measure) -> Measure:
     """The measure that an estimator estimates; any other measure stands for itself."""
-    if measure.definition.estimates is None:
+    if (target := measure.target) is None:
         return measure
-    (target,) = parse_measure(measure.definition.estimates)
     cutoff = measure.cutoff if "@" in measure.name or "cutoff" in measure.name else None
     arguments = {k: v for k, v in measure.arguments.items() if k in target.definition.parameters}
-    name = target.definition.name + f"@{cutoff}" * bool(cutoff)
+    name = f"{target.definition.name}@{cutoff}" if cutoff else target.definition.name
     return replace(
         target, name=name, cutoff=cutoff, threshold=measure.threshold, arguments=arguments
     )

@@ -3,14 +3,21 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Any, Literal
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Ints
-from campaign.core.plugins import check_name, checked_numbers, name_taken, plain_spelling
+from campaign.core.plugins import (
+    UserFunction,
+    check_name,
+    checked_numbers,
+    function_name,
+    name_taken,
+    plain_spelling,
+)
 from campaign.core.problems import quoted
 
 Total = Literal["mean", "sum", "geometric mean"]
@@ -20,26 +27,28 @@ _GEOMETRIC_FLOOR = 1e-5
 
 @dataclass(frozen=True, eq=False)
 class Definition:
+    """A formula, with its names and how its parameters are written."""
+
     formula: Callable[..., Floats]
     """From Hits, and keyword parameters, to (runs, topics)."""
     name: str
-    aliases: Mapping[str, Mapping[str, object]]
+    aliases: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     """Other names, with any parameters that they imply."""
-    at: str | None
+    at: str | None = "cutoff"
     """The parameter that `@x` sets."""
-    series: str | None
+    series: str | None = None
     """trec_eval's name for this measure at several values of `at`, as in `map_cut.5,10`."""
-    defaults: tuple[float, ...]
+    defaults: tuple[float, ...] = ()
     """The values that the series name stands for alone."""
-    needs_at: bool
-    dotted: Callable[[str], Mapping[str, object]] | None
+    needs_at: bool = False
+    dotted: Callable[[str], Mapping[str, object]] | None = None
     """Reads trec_eval's parameters, the `4` of `set_F.4`."""
-    total: Total
-    estimates: str | None
-    modelled: bool
+    total: Total = "mean"
+    estimates: str | None = None
+    modelled: bool = False
     """It needs the relevance model, and so all the runs and their pool."""
-    plugin: Callable[..., Floats] | None = None
-    """A user's own function, which `formula` calls and checks."""
+    user_functions: tuple[UserFunction, ...] = ()
+    """For a plugin: the function that `formula` calls and checks."""
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -51,7 +60,6 @@ class Definition:
 
 
 DEFINITIONS: list[Definition] = []
-BUILT_IN: list[Definition] = []
 _RESERVED: dict[str, str] = {}
 """A pattern for each spelling that a plugin may not take, with the name that it stands for."""
 
@@ -63,8 +71,7 @@ def seal_measures(also_reserved: Iterable[str]) -> None:
         # Parameters may follow any name, as in `P@10`, `P.10`, `P(rel=2)` and `P'`.
         _RESERVED.setdefault(f"{re.escape(plain_spelling(name))}{suffix}([@.('′].*)?", owner)
 
-    BUILT_IN[:] = DEFINITIONS
-    for each in BUILT_IN:
+    for each in DEFINITIONS:
         for name in (each.name, *each.aliases):
             reserve(name, each.name)
         if each.series:
@@ -93,45 +100,45 @@ def measure[Formula: Callable[..., Floats]](
     A plugin's name may be registered again, as a notebook's cell may be run again.
     """
     for spelling in (name, *aliases, *implied, *([series] if series else [])):
-        check_name("measure", spelling)
-        for pattern, owner in _RESERVED.items():
-            if re.fullmatch(pattern, plain_spelling(spelling)):
-                raise name_taken("measure", spelling, owner)
+        _check_spelling(spelling)
 
     def register(formula: Formula) -> Formula:
-        plugin = formula if BUILT_IN else None
-        names: dict[str, Mapping[str, object]] = {alias: {} for alias in aliases}
-        names.update(implied)
-        DEFINITIONS[:] = [each for each in DEFINITIONS if each.name != name]
-        DEFINITIONS.append(
-            Definition(
-                _checked(name, plugin) if plugin else formula,
-                name,
-                names,
-                at,
-                series,
-                defaults,
-                needs_at,
-                dotted,
-                total,
-                estimates,
-                modelled,
-                plugin,
-            )
+        names = {**{alias: {} for alias in aliases}, **implied}
+        definition = Definition(
+            formula, name, names, at, series, defaults, needs_at, dotted, total, estimates, modelled
         )
+        DEFINITIONS[:] = [each for each in DEFINITIONS if each.name != name]
+        is_plugin = bool(_RESERVED)  # names are reserved once all the built-ins are in
+        DEFINITIONS.append(_as_plugin(definition) if is_plugin else definition)
         return formula
 
     return register
 
 
-def _checked(name: str, formula: Callable[..., Floats]) -> Callable[..., Floats]:
+def unregistered(formula: Callable[..., Floats]) -> Definition:
+    """A user's function as a measure of the same name."""
+    _check_spelling(name := function_name(formula))
+    return _as_plugin(Definition(formula, name))
+
+
+def _check_spelling(spelling: str) -> None:
+    check_name("measure", spelling)
+    for pattern, owner in _RESERVED.items():
+        if re.fullmatch(pattern, plain_spelling(spelling)):
+            raise name_taken("measure", spelling, owner)
+
+
+def _as_plugin(definition: Definition) -> Definition:
+    name, formula = definition.name, definition.formula
+
     @wraps(formula, updated=())
     def checked(hits: Any, **arguments: object) -> Floats:
         values, who = formula(hits, **arguments), f"the measure {quoted(name)}"
         each = "a score for each run and topic, as `hits.sum` does"
         return checked_numbers(values, hits.matches.length.shape, who, each)
 
-    return checked
+    own = UserFunction("measure", name, formula)
+    return replace(definition, formula=checked, user_functions=(own,))
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,6 +154,8 @@ class Measure:
     arguments: Mapping[str, object] = field(default_factory=dict)
     trec_name: str | None = None
     """As trec_eval prints it, if it was named in trec_eval's way."""
+    target: Measure | None = None
+    """For an estimator: the measure that its definition says it estimates."""
 
     def is_plain(self, name: str) -> bool:
         """Whether this is the measure `name` with no parameters, however it was spelt."""

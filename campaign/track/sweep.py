@@ -12,12 +12,13 @@ from campaign import __version__
 from campaign.config.loading import Config
 from campaign.config.sweep import sweep_cells
 from campaign.core.plugins import Plugin
+from campaign.core.settings import user_functions
 from campaign.core.tabular import Row, Tabular
 from campaign.core.workers import SERIAL, Workers
 from campaign.formats.finding import find_files
 from campaign.formats.tables import Cell
 from campaign.runtime.cluster import in_processes, pickled
-from campaign.runtime.plugins import Extensions, plugins_in_use
+from campaign.runtime.plugins import plugins_in_use
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.studies.results import StudyRow
 from campaign.track.cache import CachingReader, Memory, remember
@@ -29,6 +30,8 @@ _COLUMNS = ["track", *(column.name for column in fields(StudyRow))]
 
 @dataclass(frozen=True)
 class CellResult:
+    """One cell's rows of sweep.csv, with its notices and the hashes of the files that it read."""
+
     rows: list[list[Cell]]
     notices: list[str]
     input_hashes: dict[str, str]
@@ -44,6 +47,8 @@ class CellCache(Protocol):
 
 @dataclass(frozen=True)
 class SweepResult(Tabular):
+    """The rows of every cell, as one table."""
+
     config: Config
     varied: list[str]
     header: list[str]
@@ -58,15 +63,19 @@ class SweepResult(Tabular):
 
 
 def run_sweep(config: Config, cell_cache: CellCache, workers: Workers) -> SweepResult:
-    cells, code = sweep_cells(config), pickled(Extensions.current())
-    plugins = plugins_in_use()
-    keys = [_key(cell.config, code + ascii(plugins).encode()) for cell in cells]
+    cells = sweep_cells(config)
+    campaigns = [cell.config.campaign for cell in cells]
+    plugins = plugins_in_use(*campaigns)
+    # A function's pickle also covers the data that it refers to, which its hash leaves out.
+    code = hashlib.sha256(pickled(user_functions(*campaigns)) + ascii(plugins).encode()).digest()
+    keys = [_key(cell.config, code) for cell in cells]
     done = {key: result for key in keys if (result := cell_cache.get(key))}
     resumed = len(done)
     waiting = {key: cell.config for key, cell in zip(keys, cells, strict=True) if key not in done}
     names, configs = list(waiting), list(waiting.values())
-    work = partial(_run_cell, remember(configs, workers))
-    with closing(in_processes(work, configs, workers)) as finished:
+    # The configs go with the work, so that a plugin's function is sent once and not with each cell.
+    work = partial(_run_cell, remember(configs, workers), configs)
+    with closing(in_processes(work, range(len(configs)), workers)) as finished:
         for at, result in finished:
             cell_cache.put(names[at], result)
             done[names[at]] = result
@@ -98,8 +107,8 @@ def _key(config: Config, code: bytes) -> str:
     return hashlib.sha256(identity.encode() + code).hexdigest()
 
 
-def _run_cell(memory: Memory, config: Config) -> CellResult:
-    result = run_campaign(config, SERIAL, partial(CachingReader, memory=memory))
+def _run_cell(memory: Memory, configs: Sequence[Config], at: int) -> CellResult:
+    result = run_campaign(configs[at], SERIAL, partial(CachingReader, memory=memory))
     rows = [[track.name, *row] for track in result.tracks for row in _rows(track)]
     notices = [line for track in result.tracks for line in map(str, track.notices)]
     return CellResult(rows, notices, {str(path): sha for path, sha in result.input_hashes.items()})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from distributed import Client
-from helpers import column, graded, ranked, table
+from helpers import SMALL, column, graded, ranked, table
 
 import campaign
 
@@ -136,6 +136,40 @@ def test_a_plugin_does_not_stay_on_the_workers(cluster, cli, write, monkeypatch)
     assert contents("local") == contents("remote") != contents("replaced")
 
 
+def test_a_workers_own_registries_are_neither_read_nor_changed(cluster, cli, write):
+    client = cluster[0]
+
+    def take_the_name():
+        campaign.strategy("own")(lambda candidates: 1 / 0)
+
+    def registered():
+        from campaign.runtime.plugins import plugins_in_use
+
+        return plugins_in_use()
+
+    client.run(take_the_name)
+    before = client.run(registered)
+    plugin = """import campaign
+campaign.strategy("own")(lambda candidates: candidates.total())
+campaign.assessor_model("harsh")(lambda work: work.saying(work.relevant & (work.draw < 0.5)))
+campaign.measure("exact")(lambda hits: hits.sum(1 / hits.rank))
+campaign.measure("rough", estimates="exact")(lambda hits: 1.0 * hits.count)
+"""
+    track = {
+        "runs": SMALL,
+        "pool": {"strategy": "own", "budget": 10},
+        "judging": {"assessors": {"model": "harsh"}},
+        "measures": "rough@5",
+        "studies": ["depth"],
+    }
+    config = write("s.yaml", json.dumps({"sweep": {"seeds": [1, 2, 3]}, "tracks": [track]}))
+    run = "--plugin", write("p.py", plugin), "run", config
+    cli(*run, "--out", "local", "--jobs", 1)
+    cli(*run, "--out", "remote", "--scheduler", client.scheduler.address)
+    assert contents("local") == contents("remote")
+    assert client.run(registered) == before
+
+
 def test_a_sweeps_ledger_is_read_where_the_command_is_typed(cluster, cli, write):
     write("runs/one", ranked("a b c", tag="one"))
     write("runs/two", ranked("c a b", tag="two"))
@@ -151,7 +185,8 @@ def test_a_sweeps_ledger_is_read_where_the_command_is_typed(cluster, cli, write)
 def test_a_plugin_that_cannot_travel_is_named_as_the_cause(cli, write, monkeypatch):
     lock = threading.Lock()
     monkeypatch.setitem(campaign.strategy.functions, "own", lambda candidates: lock)
-    config = write("s.yaml", "sweep: {seeds: [1, 2]}\ntracks: [{runs: {synthetic: {}}}]")
+    track = "{runs: {synthetic: {}}, pool: {strategy: own}}"
+    config = write("s.yaml", f"sweep: {{seeds: [1, 2]}}\ntracks: [{track}]")
     assert "a plugin's function cannot be sent" in cli("run", config, code=1).err
 
 

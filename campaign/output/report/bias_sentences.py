@@ -34,7 +34,7 @@ def bias_findings(track: TrackResult) -> Iterator[str]:
 
 def _leave_out(track: TrackResult) -> Iterator[str]:
     if track.pool_labelled >= COVERED and _members(track) > 1:
-        measures = parse_measures(track.scores.measures)
+        measures = parse_measures(track.settings.measures)
         for measure, effect in zip(measures, track.findings.leave_out, strict=True):
             if measure.definition.name not in _DIAGNOSTIC and measure.definition.total != "sum":
                 yield _effect(effect, _unit(track))

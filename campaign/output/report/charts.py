@@ -28,7 +28,7 @@ _TAU = Axis("Kendall's τ")
 def overview_charts(track: TrackResult) -> Iterator[Figure]:
     scores = track.scores
     plain = [
-        [at for at, m in enumerate(parse_measures(scores.measures)) if m.is_plain(name)]
+        [at for at, m in enumerate(parse_measures(track.settings.measures)) if m.is_plain(name)]
         for name in ("map", "bpref")
     ]
     if all(plain):
