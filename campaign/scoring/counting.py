@@ -5,6 +5,7 @@ between lanes cancels when the sum at the start of the ranking is subtracted.
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,14 @@ def lanes_for(longest_ranking: int) -> int:
     return 4 if longest_ranking < 1 << 16 else 2
 
 
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """The pairs to which any of some views gives at least `grade`."""
+
+    grade: int
+    pairs: Mask
+
+
 class Lanes:
     """Views of one table, side by side."""
 
@@ -29,8 +38,8 @@ class Lanes:
         self.views, self.count = views, count
         self.dtype = np.dtype(f"u{8 // count}")
         self._words: dict[Hashable, Keys] = {}
-        self._reaching: dict[int, Mask] = {}
-        self._within: dict[tuple[int, int], bool] = {}
+        self._reaches: dict[int, Reach] = {}
+        self._within: dict[Reach, bool] = {}
 
     def words(self, name: Hashable, select: Selector) -> Keys:
         """(pairs,): 1 in the lane of each view that selects the pair."""
@@ -41,18 +50,17 @@ class Lanes:
             self._words[name] = flags.view(np.uint64).ravel()
         return self._words[name]
 
-    def reaching(self, grade: int) -> Mask:
-        """(pairs,): whether any view gives the pair at least `grade`."""
-        if grade not in self._reaching:
+    def reach(self, grade: int) -> Reach:
+        if grade not in self._reaches:
             masks = [view.reaching(grade) for view in self.views]
-            self._reaching[grade] = np.logical_or.reduce(masks)
-        return self._reaching[grade]
+            self._reaches[grade] = Reach(grade, np.logical_or.reduce(masks))
+        return self._reaches[grade]
 
-    def within(self, grade: int, pairs: Mask) -> bool:
-        """Whether only these pairs reach `grade`. The mask must outlive the lanes."""
-        if (key := (grade, id(pairs))) not in self._within:
-            self._within[key] = not (self.reaching(grade) & ~pairs).any()
-        return self._within[key]
+    def within(self, other: Reach) -> bool:
+        """Whether `other` holds every pair that reaches its grade in these views."""
+        if other not in self._within:
+            self._within[other] = not (self.reach(other.grade).pairs & ~other.pairs).any()
+        return self._within[other]
 
 
 class Shortlist:
@@ -62,20 +70,20 @@ class Shortlist:
     """
 
     def __init__(self, matches: Matches, first: Lanes, grade: int) -> None:
-        self.matches, self._grade, self._listed = matches, grade, first.reaching(grade)
-        self._rows, self._pair = self._search(first)
+        self.matches, self._listed = matches, first.reach(grade)
+        self._rows, self._pair = self._search(self._listed)
 
     def reaching(self, lanes: Lanes) -> tuple[Ints, Ints]:
         """The rows of the matches that reach the grade in any lane, and their pairs."""
-        if (reaching := lanes.reaching(self._grade)) is self._listed:
+        if (reach := lanes.reach(self._listed.grade)) is self._listed:
             return self._rows, self._pair
-        if not lanes.within(self._grade, self._listed):
-            return self._search(lanes)
-        kept = np.flatnonzero(reaching.take(self._pair))
+        if not lanes.within(self._listed):
+            return self._search(reach)
+        kept = np.flatnonzero(reach.pairs.take(self._pair))
         return self._rows.take(kept), self._pair.take(kept)
 
-    def _search(self, lanes: Lanes) -> tuple[Ints, Ints]:
-        rows = np.flatnonzero(lanes.reaching(self._grade).take(self.matches.pair))
+    def _search(self, reach: Reach) -> tuple[Ints, Ints]:
+        rows = np.flatnonzero(reach.pairs.take(self.matches.pair))
         return rows, self.matches.pair.take(rows)
 
 

@@ -132,12 +132,15 @@ class Labels:
         probability = self.qrels.probability
         return self.expansion if probability is None else 1 / probability
 
-    def estimated_relevant(self, threshold: int, weight: Floats) -> Floats:
+    def estimated_relevant(self, threshold: int, *, by_probability: bool = False) -> Floats:
+        """Each relevant pair counts for its `expansion`, or for its `inverse_probability`."""
+
         def compute() -> Floats:
+            weight = self.inverse_probability if by_probability else self.expansion
             pair = np.flatnonzero(self.qrels.grade >= threshold)
             return self._sum(self.qrels.pairs.topic[pair], weight[pair])
 
-        return self.once(("estimated", threshold, id(weight)), compute)
+        return self.once(("estimated", threshold, by_probability), compute)
 
     def _sum(self, topic: Ints, values: Floats) -> Floats:
         return np.bincount(topic, values, self.topic_count).astype(np.float64, copy=False)

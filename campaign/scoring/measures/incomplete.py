@@ -70,7 +70,7 @@ def extended_inferred_ap(hits: Hits, cutoff: int) -> Floats:
         found = hits.sum_above(inside)
         expected_above += members * (found + _SMOOTHING) / (sampled + 3 * _SMOOTHING)
     weight = hits.labels.expansion
-    relevant = np.minimum(hits.labels.estimated_relevant(hits.threshold, weight), cutoff)
+    relevant = np.minimum(hits.labels.estimated_relevant(hits.threshold), cutoff)
     return ratio(hits.sum(weight[hits.pair] * (1 + expected_above) / hits.rank), relevant)
 
 
@@ -97,9 +97,8 @@ def statistical_ap(hits: Hits) -> Floats:
     qrels or else from its stratum's judged share. It can exceed 1. On prels it follows the Million
     Query track's script, and leaves out the topics that have no estimate.
     """
-    weights = hits.labels.inverse_probability
-    weight = weights[hits.pair]
-    relevant = hits.labels.estimated_relevant(hits.threshold, weights)
+    weight = hits.labels.inverse_probability[hits.pair]
+    relevant = hits.labels.estimated_relevant(hits.threshold, by_probability=True)
     return ratio(hits.sum(weight * (1 + hits.sum_above(weight)) / hits.rank), relevant)
 
 
