@@ -112,7 +112,12 @@ def _strata_above(hits: Hits) -> Iterator[tuple[Floats, Floats, Floats]]:
 
 
 def _stratum_above(hits: Hits, stratum: int) -> tuple[Floats, Floats, Floats]:
-    inside = hits.labels.in_stratum(stratum)
-    sampled = hits.count_above(("judged", stratum), lambda view: inside & view.qrels.judged)
-    members = hits.count_above(("pooled", stratum), lambda view: inside & view.qrels.pooled)
-    return inside[hits.pair].astype(np.float64), sampled if hits.condensed else members, sampled
+    # The counts are made for several views at once, and each view has strata of its own.
+    sampled = hits.count_above(
+        ("judged", stratum), lambda view: view.in_stratum(stratum) & view.qrels.judged
+    )
+    members = hits.count_above(
+        ("pooled", stratum), lambda view: view.in_stratum(stratum) & view.qrels.pooled
+    )
+    inside = hits.labels.in_stratum(stratum)[hits.pair].astype(np.float64)
+    return inside, sampled if hits.condensed else members, sampled
