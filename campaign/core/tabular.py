@@ -1,6 +1,5 @@
 """Results as data frames, and as a notebook shows them."""
 
-import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
@@ -10,6 +9,13 @@ from typing import Any
 from campaign.core.problems import refusal
 
 _SHOWN_ROWS = 20
+_NOTEBOOK_TABLE = (
+    "<table><tr>{% for name in header %}<th>{{ name }}</th>{% endfor %}</tr>"
+    "{% for row in rows[:shown] %}"
+    "<tr>{% for cell in row %}<td>{{ cell }}</td>{% endfor %}</tr>"
+    "{% endfor %}</table>"
+    "{% if rows[shown:] %}<p>… and more rows: see <code>to_pandas()</code>.</p>{% endif %}"
+)
 
 Row = Sequence[Any]
 
@@ -31,13 +37,12 @@ class Tabular:
         return _library("polars").DataFrame(self.to_dict(), strict=False)
 
     def _repr_html_(self) -> str:
+        from jinja2 import Template  # here, so that only a notebook waits for it
+
         header, rows = self.records()
-        shown = list(islice(rows, _SHOWN_ROWS + 1))
-        lines = [_line("th", header), *(_line("td", row) for row in shown[:_SHOWN_ROWS])]
-        table = f"<table>{''.join(lines)}</table>"
-        if len(shown) > _SHOWN_ROWS:
-            return f"{table}<p>… and more rows: see <code>to_pandas()</code>.</p>"
-        return table
+        first = [list(map(_text, row)) for row in islice(rows, _SHOWN_ROWS + 1)]
+        template: Template = Template(_NOTEBOOK_TABLE, autoescape=True)
+        return template.render(header=header, rows=first, shown=_SHOWN_ROWS)
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,7 @@ def _library(name: str) -> Any:
         raise refusal("extra", f"{name} is not installed", remedy) from None
 
 
-def _line(tag: str, cells: Row) -> str:
-    texts = (f"{c:.4f}" if isinstance(c, float) else "" if c is None else str(c) for c in cells)
-    return f"<tr>{''.join(f'<{tag}>{html.escape(text)}</{tag}>' for text in texts)}</tr>"
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.4f}"
+    return "" if cell is None else str(cell)
