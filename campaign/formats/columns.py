@@ -1,9 +1,7 @@
-"""A run or qrels file: its header, if it has one, and its lines cut into columns."""
+"""A run or qrels file's lines, cut into columns."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -11,39 +9,24 @@ import numpy as np
 from campaign.core.arrays import Ints, Mask
 from campaign.core.problems import InputError, Problem, counted, listing, quoted
 from campaign.core.strings import Strings
-from campaign.formats.delimited import SAMPLE_LINES, SPACE, Record, Table, is_number, sniff
-from campaign.formats.fields import content_lines, split_fields
-from campaign.formats.names import DOC, GRADE, RUN_ROLES, TOPIC, Names, columns_named
+from campaign.formats.delimited import SPACE, Record, Table
+from campaign.formats.fields import split_fields
+from campaign.formats.first_look import ITERATION, first_look, trimmed
+from campaign.formats.names import TOPIC, Names, columns_named
 from campaign.formats.rows import Rows
 from campaign.formats.source import Source
 
 _BATCH = 20_000
-_ITERATION = re.compile(r"[Qq]?0(\.0*)?")
 _NUMBER_ROLES = ("score", "other score", "rank", "grade", "probability")
 
 
 class ColumnFile:
-    """A first look at the file, enough to choose a layout, and then the split."""
+    """A sample of a file's lines, from which the caller chooses a layout, and the split by it."""
 
     def __init__(self, source: Source) -> None:
-        self.source = source = _tidied(source)
+        self.source, self.table, self.header, lines = first_look(source)
         self.problems: list[Problem] = []
-        """What `split` found wrong with the lines that it left out."""
-        lines = list(islice(content_lines(source), 2))
-        plain = not lines or all(_is_trec_line(fields) for _, fields in lines)
-        self.table = None if plain else _table(source)
-        """None where white space alone separates the fields, and there is no header."""
-        if self.table:
-            lines = [(line, cells) for line, cells, _ in self.table.sample]
-            if not lines:
-                next(self.table.records(), None)  # raises what cut the sample short
-        else:
-            lines = list(islice(content_lines(source), SAMPLE_LINES))
-        self.header = list(self.table.header) if self.table else []
-        if not self.header and lines:
-            self.header, lines = _unknown_header(lines)
-        if not lines:
-            raise source.refusal("empty", "the file has no data lines", "Is it the right file?")
+        """Why lines were left out. Each step that leaves some out adds to it."""
         self.sample = [fields for _, fields in lines]
         self.first_line = lines[0][0]
         widths = Counter(map(len, self.sample))
@@ -60,7 +43,7 @@ class ColumnFile:
     @property
     def has_iteration(self) -> bool:
         """Whether the second column is TREC's `0` or `Q0`, which shows what the others are."""
-        return self.width > 1 and all(map(_ITERATION.fullmatch, self.sampled(1)))
+        return self.width > 1 and all(map(ITERATION.fullmatch, self.sampled(1)))
 
     def refusal(self, kind: str, cause: str, remedy: str) -> InputError:
         return self.source.refusal(kind, cause, remedy, self.first_line)
@@ -147,7 +130,7 @@ class ColumnFile:
             if by_name:
                 batch = [each for each in batch if len(each[1]) == len(self.header) or fits(each)]
             else:
-                batch = [(n, _trimmed(c), text) for n, c, text in batch if n >= self.first_line]
+                batch = [(n, trimmed(c), text) for n, c, text in batch if n >= self.first_line]
             rows = [cells for _, cells, _ in batch]
             lines.append(np.array([line for line, _, _ in batch], np.int64))
             widths.append(np.fromiter(map(len, rows), np.int64))
@@ -189,113 +172,6 @@ def doubt_without_iteration(rows: Rows, third_values: str) -> str | None:
     if varies and not codes and rows["doc"].matches(third_values).all():
         return "the document could be in the second column or the third"
     return None
-
-
-def _tidied(source: Source) -> Source:
-    data = source.data
-    if not data.isascii():
-        data = data.replace("\N{NO-BREAK SPACE}".encode(), b" ")
-    if described := re.match(rb"(?is)\s*+<SYSDESC>(?:.*?</SYSDESC>|[^\n]*)", data):  # NTCIR's
-        data = b"\n" * described[0].count(b"\n") + data[described.end() :]
-    return replace(source, data=data)
-
-
-def _is_trec_line(fields: list[str]) -> bool:
-    return (
-        len(fields) > 3
-        and _ITERATION.fullmatch(fields[1]) is not None
-        and is_number(fields[3])
-        and not fields[0].endswith((",", ";", '"'))
-        and not fields[2].startswith('"')
-    )
-
-
-def _is_header(cells: list[str]) -> bool:
-    if not (columns_named(cells, TOPIC) and columns_named(cells, DOC)):
-        return False
-    values = (GRADE, RUN_ROLES["score"], RUN_ROLES["rank"])
-    return any(columns_named(cells, names) for names in values) or not any(map(is_number, cells))
-
-
-def _rating(cells: list[str], delimiter: str) -> int:
-    """How much a line, so cut, looks like a topic, a document and a number."""
-    if len(cells) < 3:
-        return int(delimiter == SPACE)
-    words = all(re.fullmatch(r"\S*[^\s,;|]", cell) for cell in cells[:2]) and " " not in cells[2]
-    return 3 if words and any(map(is_number, cells[2:])) else 1
-
-
-def _table(source: Source) -> Table | None:
-    table = sniff(source, _is_header, _rating, without_header=",;| ")
-    if table.header:
-        return table
-    if table.delimiter == SPACE:
-        tabbed = replace(table, delimiter="\t")
-        table = tabbed if _needs_tabs(tabbed) else table
-    if commented := _commented_header(table):
-        return commented
-    return table if table.delimiter != SPACE or _is_quoted(table) else None
-
-
-def _needs_tabs(table: Table) -> bool:
-    """Whether tabs separate the cells, and spaces stand within some."""
-    rows = [_trimmed(cells) for _, cells, _ in table.sample]
-    return (
-        len(set(map(len, rows))) == 1
-        and len(rows[0]) > 2
-        and any(" " in cell for cells in rows for cell in cells)
-        and not any(_is_trec_line(text.split()) for _, _, text in table.sample)
-        and all(all(cells) and not is_number(cells[0].partition(" ")[2]) for cells in rows)
-    )
-
-
-def _is_quoted(table: Table) -> bool:
-    """Whether all text is in quotes. Elsewhere a quote is part of an id, as it is to trec_eval."""
-    texts = [text for _, _, text in table.sample]
-    bare = (word for text in texts for word in re.sub(r'(?<!\S)"[^"]*"\S*', " ", text).split())
-    return any('"' in text for text in texts) and all(map(is_number, bare))
-
-
-def _commented_header(table: Table) -> Table | None:
-    """NumPy and many people put `#` before the header."""
-    line, cells, _ = table.sample[0] if table.sample else (1, [], "")
-    above = [text.strip() for text in islice(table.source.lines(), line - 1)]
-    last = above[-1].lstrip("#") if above else ""
-    header = last.split(None if table.delimiter == SPACE else table.delimiter)
-    if len(header) != len(cells) or not _is_header(header):
-        return None
-    return replace(table, header=[name.strip() for name in header], header_line=line - 1)
-
-
-def _unknown_header(
-    lines: list[tuple[int, list[str]]],
-) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """A row of words at the top that may name the columns, and the lines below any such rows."""
-    header: list[str] = []
-    while lines and _names_columns(top := _trimmed(lines[0][1]), lines[1:]):
-        header, lines = top, lines[1:]
-    first = _trimmed(lines[0][1]) if lines else []
-    if all(re.fullmatch(r"(V|X|column_?)?\d*", name) for name in header):
-        return [], lines  # the names that R, pandas and polars make up say nothing
-    is_title = len(header) < 3 or (len(header) != len(first) and _is_trec_line(first))
-    return [] if is_title else header, lines
-
-
-def _names_columns(cells: list[str], below: list[tuple[int, list[str]]]) -> bool:
-    names = list(filter(None, cells))
-    if len(names) > 2 and names == [str(at) for at in range(len(names))]:  # as pandas names them
-        return all(fields[0] != cells[0] for _, fields in below)
-    # A damaged line such as `Rome Q0 a` has no number either.
-    same_width = bool(below) and len(cells) == len(_trimmed(below[-1][1]))
-    return not any(map(is_number, cells)) and (same_width or "Q0" not in cells)
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    """Without the empty cells with which a spreadsheet pads a row."""
-    end = len(cells)
-    while end and not cells[end - 1]:
-        end -= 1
-    return cells[:end]
 
 
 def _is_bare(table: Table) -> bool:
