@@ -24,7 +24,7 @@ class Judgments:
     """False for one that is paid for and has no say, such as a ruling that was overruled."""
 
     def __post_init__(self) -> None:
-        if not len(self.stands):  # left out, they all stand
+        if not len(self.stands):  # by default, every judgment stands
             object.__setattr__(self, "stands", np.ones(len(self.pair), np.bool_))
 
     def __len__(self) -> int:
@@ -45,5 +45,7 @@ class Judgments:
 
 
 class Judge(Protocol):
+    """Whoever grades the pairs that a strategy proposes."""
+
     def judge(self, pairs: Ints) -> Judgments:
         """At least one judgment of each pair, in the order of `pairs`."""

@@ -15,6 +15,8 @@ Origin = Literal["browser", "terminal", "import", "model"]
 
 
 class Record(NamedTuple):
+    """One entry of a ledger."""
+
     topic: str
     docid: str
     assessor: str

@@ -10,6 +10,8 @@ from campaign.core.tabular import DataTable, Row, Tabular
 
 @dataclass(frozen=True, eq=False)
 class Scores(Tabular):
+    """Each run's score under each measure, by topic and overall."""
+
     measures: tuple[str, ...]
     runs: tuple[str, ...]
     topics: tuple[str, ...]

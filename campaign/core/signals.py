@@ -33,7 +33,7 @@ def stopping_cleanly() -> Iterator[None]:
             stopping = True
             raise SystemExit(128 + number)
 
-    # A program's own handlers stay, and so does the choice of `nohup` to ignore SIGHUP.
+    # Only default handlers are replaced. A program's own stay, and so does `nohup`'s.
     with _handled([each for each in _FATAL if signal.getsignal(each) == signal.SIG_DFL], stop):
         yield
 

@@ -12,7 +12,7 @@ from campaign.core.arrays import Floats, Ints, Keys, Mask, offsets_of
 from campaign.core.randomness import mix
 
 _NUMBER = r"(?i)^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)$"
-# Arrow's own allocator hands freed memory back at once, and then pays to get it again.
+# Arrow's own allocator returns freed memory to the system at once, so reusing it is slow.
 _POOL = pa.system_memory_pool()
 _FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)
 

@@ -21,6 +21,8 @@ Row = Sequence[Any]
 
 
 class Tabular:
+    """A result that can be had as a dict, a data frame or a notebook's table."""
+
     def records(self) -> tuple[Sequence[str], Iterable[Row]]:
         """The names of the columns, and the rows."""
         raise NotImplementedError
@@ -47,6 +49,8 @@ class Tabular:
 
 @dataclass(frozen=True)
 class DataTable(Tabular):
+    """A header and its rows."""
+
     header: Sequence[str]
     rows: Sequence[Row]
 

@@ -11,6 +11,8 @@ _NUMBERED = re.compile(r"([A-Za-z]*)([0-9]+)(?:\.0+)?")
 
 @dataclass(frozen=True)
 class Topic:
+    """An information need, with the fields that its file gives."""
+
     id: str
     title: str = ""
     description: str = ""
@@ -65,7 +67,7 @@ def merged_topics(lists: Iterable[Sequence[str]]) -> tuple[str, ...]:
     return sorted_topics(known)
 
 
-# Every run of a track, and every topic of a ledger, is held against the same topics.
+# Cached, as each run of a track and each topic of a ledger is matched with the same list.
 @lru_cache(maxsize=4)
 def _positions(ids: tuple[str, ...]) -> dict[str, int]:
     return {topic: index for index, topic in enumerate(ids)}

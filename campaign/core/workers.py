@@ -22,6 +22,8 @@ _MOST_BY_DEFAULT = 8
 
 @dataclass(frozen=True)
 class Workers:
+    """Where a stage's work runs, and whom to tell of its progress."""
+
     jobs: int | None = None
     """As in joblib, -1 is every core, and -2 all but one."""
     progress: Progress | None = None

@@ -32,6 +32,8 @@ _ID_ATTRIBUTE = re.compile(r"""\s(?:id|docno)\s*+=\s*+["']?([^\s"']++)""", re.IG
 
 
 class Document(NamedTuple):
+    """One record of a corpus file."""
+
     line: int
     id: str
     """Empty if the record has none."""
@@ -42,6 +44,8 @@ class Document(NamedTuple):
 
 @dataclass(frozen=True)
 class DocumentFile:
+    """The documents of one corpus file."""
+
     documents: Iterable[Document]
     """Read as it is iterated, once."""
     numbered: bool = False

@@ -53,7 +53,7 @@ def _reading[Read](path: Path, read: Callable[[sqlite3.Connection, Path], Read])
         except sqlite3.OperationalError as error:
             if error.sqlite_errorname != "SQLITE_READONLY_ROLLBACK":
                 raise
-        # A writer died in mid-commit. Undoing that is a change, so it is done to a copy.
+        # A writer died in mid-commit. A reader must not write, so it rolls back a copy.
         with tempfile.TemporaryDirectory() as folder:
             copy, real = Path(folder, "ledger"), path.resolve()
             try:

@@ -21,6 +21,8 @@ _ANSWERS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x"), True) | dic
 
 @dataclass(frozen=True)
 class TableRow:
+    """What a run table says of one run."""
+
     line: int
     file: Path | None
     metadata: RunMetadata
@@ -29,6 +31,8 @@ class TableRow:
 
 @dataclass(frozen=True)
 class RunTable:
+    """A file that lists the runs, with their groups and other metadata."""
+
     name: str
     rows: list[TableRow]
     notices: list[Problem]

@@ -23,6 +23,8 @@ _BY_RANK = "To follow the rank column, set `order: rank`."
 
 @dataclass(frozen=True)
 class RunRules:
+    """How a run is ordered, what it must satisfy, and what to do if it does not."""
+
     invalid: Invalid = Invalid.FAIL
     order: Order = Order.SCORE
     single_precision: bool = False
@@ -34,6 +36,8 @@ class RunRules:
 
 @dataclass(frozen=True, eq=False)
 class ParsedRun:
+    """A run as it was read, with its tag and the problems found in it."""
+
     run: Run
     """What is left after repair."""
     tag: str | None

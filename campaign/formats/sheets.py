@@ -60,6 +60,8 @@ class Entry(NamedTuple):
 
 
 class Entries(NamedTuple):
+    """The rows of a file of judgments, and which kind of file it is."""
+
     entries: list[Entry]
     problems: list[Problem]
     form: Literal["qrels", "sheet", "dated", "export", "backup"]
@@ -102,12 +104,12 @@ def parse_entries(source: Source, *, fractions: bool = False) -> Entries:
         return _qrels_entries(source, fractions)
     layout = table.layout(_ROLES)
     is_backup = layout.keys() >= {*EXPORT_COLUMNS, "kind", "origin", "note"}
-    if not is_backup:  # elsewhere these names may mean anything
+    if not is_backup:  # in other files, `kind` and `source` may mean anything
         layout = {role: at for role, at in layout.items() if role not in ("kind", "source")}
     rows = table.named_rows({**layout, "beside": layout["grade"] + 1})
     entries = [Entry(line, **cells) for line, cells in rows]
     if columns_named(table.header, ("narrative",)):
-        # A sheet of the product's that lacks `seen`: it was made before any answer to its pairs.
+        # This is an exported sheet. An empty `seen` means that its pair had no answer yet.
         entries = [entry._replace(seen=entry.seen or "0") for entry in entries]
     if is_backup:
         return Entries(entries, [], "backup")

@@ -21,12 +21,14 @@ STDIN = Path("-")
 SIZE_SETTING = "CAMPAIGN_MAX_FILE_MIB"
 MAX_FILE_MIB = 1024
 _CHUNK = 1 << 22
-# Editors leave "UTF-8" in the declaration whatever they save as, so it declares nothing.
+# A declared "UTF-8" is ignored, as editors leave it there whatever encoding they save in.
 _XML_ENCODING = re.compile(rb"""(?i)\s*+<\?xml[^>]*?encoding\s*=\s*["'](?!utf)([\w.:-]+)""")
 
 
 @dataclass(frozen=True)
 class Source:
+    """A file's contents, decompressed and in UTF-8, under the name that messages use."""
+
     name: str
     data: bytes
     sha256: str = ""
@@ -83,7 +85,7 @@ def decoded(file: Source, *, hashed: bool = False, max_mib: int | None = None) -
 
 def as_utf8(data: bytes, name: str) -> bytes:
     declared = _XML_ENCODING.match(data)
-    # A sample of one byte leaves nothing to statistics: the first encoding that fits is taken.
+    # With a one-byte sample the detector cannot guess, so it takes the first encoding that fits.
     match = charset_normalizer.from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", "utf_32", declared[1].decode() if declared else "cp1252"],
@@ -121,6 +123,8 @@ def _refuse_two_encodings(data: bytes, name: str) -> None:
 
 
 class SizeLimit:
+    """Refuses a file that holds more than is allowed."""
+
     def __init__(self, name: str, fixed_mib: int | None = None) -> None:
         setting = os.environ.get(SIZE_SETTING, "")
         self.name = name

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 Cell = str | int | float | None
 
-# Text that already starts with the apostrophe gets another, so that it too reads back as it was.
+# Text that already starts with an apostrophe gets a second one, so that it reads back unchanged.
 _FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[=+\-@])")
 
 

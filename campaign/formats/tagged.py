@@ -27,6 +27,8 @@ _INLINE = {"a", "b", "i", "u", "em", "strong", "sub", "sup", "p", "br", "li", "u
 
 @dataclass(eq=False)
 class Element:
+    """A tag of an SGML or XML file, with the text and the tags inside it."""
+
     name: str
     line: int
     attributes: dict[str, str] = field(default_factory=dict)

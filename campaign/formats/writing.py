@@ -43,7 +43,7 @@ def write_replacement(scratch: Path, data: bytes, target: Path, new_mode: int = 
         os.fsync(file.fileno())
     if old:
         if hasattr(os, "chown"):
-            # Only root may keep another's ownership, but a member may keep the group.
+            # Only root can restore another owner, but any member can restore the group.
             with suppress(OSError):
                 os.chown(scratch, -1, old.st_gid)
                 os.chown(scratch, old.st_uid, -1)

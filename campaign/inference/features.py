@@ -24,6 +24,8 @@ _TOPIC_RUNS, _MOST_FOR_A_RUN = 4.0, 1.2
 
 @dataclass(frozen=True, eq=False)
 class Features:
+    """What the runs' rankings say of each candidate, as the columns of a regression."""
+
     values: Singles
     """(candidates, columns), topic after topic."""
     offsets: Ints
@@ -36,8 +38,8 @@ class Features:
     @classmethod
     def of(cls, matches: Sequence[Matches], members: Ints, offsets: Ints) -> Self:
         """`members` are the candidates' numbers in the table that the runs were matched with."""
-        consensus, dissent = _judgments(matches, members)
-        # A run that finds what nobody else finds is to be believed most where it stands alone.
+        consensus, dissent = _consensus_and_dissent(matches, members)
+        # A run that is good at finding unique documents counts most where no other run agrees.
         by_consensus = dissent * consensus[:, 1:2]
         columns = np.ones((len(members), 1), np.float32), consensus, dissent, by_consensus
         widths = [each.shape[1] for each in columns]
@@ -64,7 +66,7 @@ def among(matches: Sequence[Matches], members: Ints) -> Iterator[Matches]:
         yield Matches(pair, each.rank, each.offsets, each.length).where(pair >= 0)
 
 
-def _judgments(matches: Sequence[Matches], members: Ints) -> tuple[Singles, Singles]:
+def _consensus_and_dissent(matches: Sequence[Matches], members: Ints) -> tuple[Singles, Singles]:
     """For each candidate, what the runs say together, and how far each departs from that."""
     ranks = np.full((len(matches), len(members)), np.inf, np.float32)
     for row, own in zip(ranks, among(matches, members), strict=True):
@@ -72,7 +74,7 @@ def _judgments(matches: Sequence[Matches], members: Ints) -> tuple[Singles, Sing
     dissent, parts, stop = np.empty(ranks.T.shape, np.float32), [], 0
     for rank in turned(ranks):
         start, stop = stop, stop + len(rank)
-        log_rank = np.log(np.minimum(rank, 2 * _LAST_RANK))  # that of infinity is slow
+        log_rank = np.log(np.minimum(rank, 2 * _LAST_RANK))  # the log of infinity is slow
         height = np.maximum(1 - log_rank / np.float32(np.log(_LAST_RANK + 1)), 0)
         parts.append(_summaries(rank, height))
         dissent[start:stop] = height - height.mean(axis=1, keepdims=True)

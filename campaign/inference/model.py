@@ -13,7 +13,7 @@ from campaign.core.qrels import UNJUDGED, UNPOOLED, Qrels
 from campaign.inference.features import Features
 from campaign.inference.regression import Posterior, fit
 
-# The steps between grades that get a regression. Higher ones take their share of the judgments.
+# How many steps between grades get a regression. Higher steps use the share seen in the judgments.
 _FITTED_STEPS = 3
 
 
@@ -25,6 +25,8 @@ def unlabelled(qrels: Qrels) -> Mask:
 
 @dataclass(frozen=True, eq=False)
 class RelevanceModel:
+    """Predicts the grades of unjudged pairs from where the runs rank them."""
+
     pairs: Pairs
     matches: Sequence[Matches]
     """One a run."""

@@ -20,7 +20,7 @@ _STEP_SIZES = [0.5**halvings for halvings in range(15)]
 _SETTLED = 0.1
 """Twice the gain in log posterior that a step promises, below which it is the last."""
 _CENTRING_STEPS = 5
-# The posterior takes the model's form as given. These two allow for its being wrong.
+# The posterior assumes that the model's form is right. These two add doubt, in case it is not.
 _DRIFT = 0.12
 """In log odds, for all candidates at once. It grows with the stretch that the model needed."""
 _WIDENING = 1.3
@@ -37,6 +37,8 @@ def sigmoid(logit: NDArray[Any]) -> NDArray[Any]:
 
 @dataclass(frozen=True, eq=False)
 class Curvature:
+    """The posterior's covariance, in blocks of shared weights and of each topic's own."""
+
     shared: Floats
     """(columns, columns): the covariance of the shared weights."""
     own: Floats
@@ -47,6 +49,8 @@ class Curvature:
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
+    """A fitted regression: its likeliest weights, their uncertainty and its calibration."""
+
     features: Features
     shared: Floats
     own: Floats
@@ -145,6 +149,8 @@ def _calibration(logit: Floats, relevant: Mask) -> tuple[float, float]:
 
 
 class _Point(NamedTuple):
+    """One choice of weights in the search for the likeliest."""
+
     shared: Floats
     own: Floats
     logit: Floats

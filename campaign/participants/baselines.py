@@ -69,6 +69,8 @@ def _word(written: str) -> str:
 
 @dataclass(frozen=True)
 class Baseline:
+    """The settings of one retrieval run."""
+
     metadata: RunMetadata
     model: str
     parameters: tuple[float, ...]

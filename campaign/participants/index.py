@@ -37,6 +37,8 @@ class Query:
 
 @dataclass(frozen=True, eq=False)
 class Index:
+    """An inverted index of a corpus."""
+
     analyzer: Analyzer
     terms: dict[str, int]
     offsets: Ints

@@ -36,6 +36,8 @@ class TopicDraw:
 
 
 class Model:
+    """Draws a synthetic field: its groups, its runs and each topic's rankings."""
+
     def __init__(self, field: Synthetic, topics: int, seed: int) -> None:
         self.field, self.seed = field, seed
         random = generator("field", seed)
@@ -68,7 +70,7 @@ class Model:
     def draw(self, topic: int, depth: int) -> TopicDraw:
         field, random = self.field, generator("topic", self.seed, topic)
         nonrelevant, relevant = field.nonrelevant, int(self._relevant[topic])
-        # Windows on one long table of normal draws are far cheaper than fresh draws.
+        # Slices of one long table of normal draws are far cheaper than fresh draws.
         table = _normals(self.seed, 1 << (nonrelevant + relevant).bit_length())
         windows = sliding_window_view(table, nonrelevant + relevant)
         starts = random.choice(_STARTS, field.runs + 2 * field.groups + 3, replace=False)
@@ -83,7 +85,7 @@ class Model:
 
         spread = field.findability_spread * windows[of_place, :relevant]
         place = np.tile(relevant * np.exp(self._difficulty[topic] + spread), (field.groups, 1))
-        # A searcher turns up some relevant documents wherever the systems would have put them.
+        # A manual run finds some relevant documents however low the systems would rank them.
         chance = 1 / (1 + np.exp(1.7 * windows[of_reach, :relevant]))  # close to uniform
         found = (chance < field.manual_reach) & (self._group_type == _MANUAL)[:, None]
         place[found] = 1

@@ -14,6 +14,8 @@ _SHARES_OF_GROUPS = {"a quarter": 0.25, "half": 0.5}
 
 @dataclass(frozen=True, eq=False)
 class TopicView:
+    """One topic's top documents in each run, and which documents are relevant."""
+
     top: Ints
     """(runs, ranks) document numbers. A short ranking is padded with the last number."""
     relevant: Mask

@@ -17,6 +17,8 @@ from campaign.participants.weighting import Model, bm25, dirichlet, smart
 
 @dataclass(frozen=True, eq=False)
 class Searcher:
+    """A corpus and its queries, ready to be searched by baselines."""
+
     docs: Strings
     words: CorpusWords
     topics: tuple[str, ...]

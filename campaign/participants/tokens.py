@@ -50,6 +50,8 @@ def stemmers() -> list[str]:
 
 @dataclass(frozen=True)
 class Analyzer:
+    """Turns words into index terms, by a stop list and a stemmer."""
+
     stopwords: str = ENGLISH
     """`english`, `none`, or the words themselves."""
     stemmer: str = ENGLISH

@@ -21,7 +21,7 @@ def covered_depth(runs: RunSet, contributors: Sequence[int], labelled: Pairs) ->
     while True:
         pool = depth_pool(runs, contributors, depth)
         known = labelled.locate(pool.pairs) >= 0
-        # Holes never close, so with this many no deeper pool can be covered.
+        # A deeper pool keeps these unlabelled pairs. With this many, none can be covered.
         hopeless = len(labelled) < COVERED * (len(labelled) + np.count_nonzero(~known))
         if hopeless or depth >= longest:
             return _deepest(pool.best_rank[known], pool.best_rank[~known], min(depth, longest))
@@ -64,7 +64,8 @@ def _deepest(known_ranks: Ints, hole_ranks: Ints, limit: int) -> tuple[int, int]
         for ranks in (known_ranks, hole_ranks)
     )
     depth = np.flatnonzero(ratio(known, known + holes) >= COVERED).max(initial=0)
-    # A deep pool stays 99% covered a rank or two past its end. Those ranks add only holes.
+    # A deep pool is still 99% labelled a rank or two past its true depth. Step back over the
+    # ranks that add only unlabelled pairs.
     while depth and known[depth] == known[depth - 1] and holes[depth] > holes[depth - 1]:
         depth -= 1
     return int(depth), int(known[depth])
@@ -73,6 +74,7 @@ def _deepest(known_ranks: Ints, hole_ranks: Ints, limit: int) -> tuple[int, int]
 def _reach(rank: Ints, known: Mask, longest: int) -> int:
     """The last rank before a run's labelled share first falls short, if it ever does."""
     retrieved, holes = np.cumsum(np.bincount(rank)), np.cumsum(np.bincount(rank, ~known))
-    # At the top of a run one hole is over 1%, yet real pools have a few. So one is forgiven.
+    # Near the top of a run one unlabelled pair is already over 1%. Real pools have a few, so one
+    # is allowed from the 20th document on.
     short = holes > np.maximum((1 - COVERED) * retrieved, retrieved >= 20)
     return int(short.argmax()) - 1 if short.any() else longest

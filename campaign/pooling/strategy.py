@@ -102,6 +102,8 @@ def in_turns(candidates: Candidates, priority: Floats) -> Ints:
 
 
 class FixedOrder:
+    """A strategy whose order is set in advance, whatever the judgments."""
+
     def __init__(self, candidates: Candidates, order: Ints, stratum: Ints | None = None) -> None:
         self.stratum = stratum
         """For a sample: each candidate's stratum."""

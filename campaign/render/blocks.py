@@ -12,22 +12,30 @@ _NEEDS_CARE = re.compile("[<>&\"']")
 
 @dataclass(frozen=True)
 class Heading:
+    """A title at level 1, or a section's name below it."""
+
     text: str
     level: int
 
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Plain text, without markup."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Bullets:
+    """An unnumbered list."""
+
     items: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Table:
+    """Rows of cells that are already formatted."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: int = 1

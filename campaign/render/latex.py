@@ -7,7 +7,7 @@ from campaign.render.blocks import Table, printable
 _ESCAPES = str.maketrans(
     {
         **{mark: f"\\{mark}" for mark in "&%$#_{}"},
-        **{mark: f"{{{mark}}}" for mark in "[]*"},  # or one after \\ is read as its argument
+        **{mark: f"{{{mark}}}" for mark in "[]*"},  # unbraced, \\ would take it as an argument
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",

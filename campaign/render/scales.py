@@ -13,6 +13,8 @@ _ROOM = 26
 
 
 class Scale:
+    """Maps an axis's values to positions in the drawing, and chooses its ticks."""
+
     def __init__(self, axis: Axis, values: Sequence[float], start: float, end: float) -> None:
         self._log = axis.log and min(values) > 0
         low, high = min(min(values), 0 if axis.from_zero else math.inf), max(values)
@@ -24,7 +26,7 @@ class Scale:
         self.ticks = self._log_ticks(low, high) if self._log else []
         places = sorted(set(values))
         if self._log and all(abs(self(a) - self(b)) > _ROOM for a, b in pairwise(places)):
-            self.ticks = places  # a study's own levels
+            self.ticks = places  # ticks at the values themselves, such as a study's levels
         elif len(self.ticks) < 3:
             ends = (math.exp(at) if self._log else at for at in (self._first, self._last))
             self.ticks = _even_ticks(*ends, whole=axis.whole)

@@ -82,12 +82,11 @@ def _marks(at: int, series: Series, points: Sequence[Point], x: Scale, y: Scale)
     banded = [point for point in points if _band(point)]
     edge = [(p.x, _band(p)[0]) for p in banded] + [(p.x, _band(p)[1]) for p in reversed(banded)]
     outline = " ".join(f"{x(a)},{y(b)}" for a, b in edge)
-    yield f'<polygon points="{outline}" fill="{colour}" opacity=".14" stroke="{colour}"/>' * bool(
-        edge
-    )
+    band = f'<polygon points="{outline}" fill="{colour}" opacity=".14" stroke="{colour}"/>'
+    yield band if edge else ""
     path = " ".join(f"{x(point.x)},{y(point.y)}" for point in points)
     stroke = f'stroke="{colour}" stroke-width="1.8" stroke-dasharray="{_dash(at)}"'
-    yield f'<polyline points="{path}" fill="none" {stroke}/>' * (series.style != "points")
+    yield f'<polyline points="{path}" fill="none" {stroke}/>' if series.style != "points" else ""
     yield "".join(
         _marker(at, x(p.x), y(p.y), colour, p.doubtful, f"<title>{markup_text(p.tip)}</title>")
         for p in points

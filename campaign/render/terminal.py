@@ -34,5 +34,5 @@ def to_terminal(blocks: Iterable[Block], width: int) -> Iterator[RenderableType]
 
 def _table(table: Table, width: int) -> Iterator[Text]:
     for number, (header, rule, rows) in enumerate(table_lines(table, width)):
-        text = Text("\n" * bool(number), overflow="fold")
+        text = Text("\n" if number else "", overflow="fold")
         yield text.append(f"{header}\n", "bold").append(rule, "dim").append("\n".join(["", *rows]))

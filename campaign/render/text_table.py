@@ -7,6 +7,8 @@ from campaign.render.blocks import Table, printable
 
 
 class Lines(NamedTuple):
+    """The columns of a table that fit the width together, as lines of text."""
+
     header: str
     rule: str
     rows: list[str]
@@ -40,6 +42,6 @@ def _aligned(cells: Sequence[str], left: bool) -> tuple[int, list[str]]:
 
 
 def _wide_length(cell: str) -> int:
-    from rich.cells import cell_len  # here, as scoring one run is over before rich has loaded
+    from rich.cells import cell_len  # imported late: rich loads slower than one run is scored
 
     return cell_len(cell)

@@ -62,7 +62,7 @@ def in_processes(work: Work, items: Sequence[Any], workers: Workers) -> Finished
                 workers.jobs or -1, return_as="generator_unordered", batch_size=1
             )
             with ExitStack() as stack:
-                # A start that is cut short would leave workers that nobody knows of.
+                # A signal while the workers start would leave some of them running for good.
                 with uninterrupted(), children_outlast_hangup():
                     finished = stack.enter_context(closing(pool(calls)))
                 yield from finished

@@ -77,6 +77,8 @@ class Differences:
 
 @dataclass(frozen=True)
 class Sampling:
+    """How many random trials a test makes, and from which seed."""
+
     trials: int
     seed: int
     wanted: Callable[[Floats], Mask] | None = None
@@ -209,6 +211,8 @@ def _count_rows(mask: Mask) -> Ints:
 
 @dataclass(frozen=True)
 class Procedure:
+    """A significance test: its p-values, and the smallest that it can give."""
+
     title: str
     p_values: Callable[[Differences, Sampling], Floats]
     smallest_p: Callable[[int, int], float]

@@ -171,7 +171,7 @@ class Measure:
         """(samples, runs), where `draws` counts each topic in each sample."""
         if (kept := ~np.isnan(by_topic).all(axis=0)).all():
             return self._from_total(draws @ self.additive(by_topic).T, draws.shape[1])
-        # A sample that drew only topics which are left out takes each of the others once.
+        # If a sample drew only left-out topics, it counts each scored topic once instead.
         draws = np.where(draws[:, kept].any(axis=1, keepdims=True), draws[:, kept], 1)
         topics = draws.sum(axis=1, keepdims=True).astype(np.int64)
         return self._from_total(draws @ self.additive(by_topic[:, kept]).T, topics)

@@ -32,6 +32,8 @@ BLOCK_SIZE = 400_000
 
 @dataclass(frozen=True)
 class Conventions:
+    """The scoring settings that apply to every measure."""
+
     threshold: int = 1
     """The lowest relevant grade."""
     gains: Gains = field(default_factory=Gains)
@@ -56,7 +58,7 @@ class Block:
     def tally(self, lanes: Lanes, depth: int | None, grade: int) -> Tally:
         if (shortlist := self._shortlists.get((depth, grade))) is None:
             shortlist = Shortlist(self.top(depth), lanes, grade)
-            if grade > 0:  # nearly all matches reach a lower one
+            if grade > 0:  # a lower grade lists nearly every match, which saves no work
                 shortlist = self._shortlists.setdefault((depth, grade), shortlist)
         return Tally(shortlist, lanes)
 

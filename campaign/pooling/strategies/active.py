@@ -66,14 +66,15 @@ class Active:
     def _order(self, known: Mask) -> Ints:
         """The other candidates, with the two kinds of choice mixed evenly."""
         candidates = self._candidates
-        waiting = candidates.by_lot[~known[candidates.by_lot]]  # so that the lot breaks ties
+        waiting = candidates.by_lot[~known[candidates.by_lot]]  # ties break in random order
         topic, relevant = candidates.pairs.topic, self._grade >= candidates.threshold
         judged = np.flatnonzero(known & (self._grade >= 0))
         model = fit(self._features, judged, relevant[judged])
         chance = np.where(known, relevant, model.probability())
         variance, lot = (chance * (1 - chance))[waiting], candidates.lot[waiting]
         worth = variance * ranking_doubt(self._matches, topic, chance)[waiting]
-        # Left to `worth` alone the long tail is never seen, and the model fills it with relevance.
+        # By `worth` alone, low-ranked pairs would never be judged, and the model would overrate
+        # them. So a share of the choices is a weighted random draw.
         weight = variance / np.maximum(np.bincount(topic, chance), 1)[topic[waiting]]
         by_worth = _places(-worth) / (1 - self._explore)
         by_lot = _places(-np.log(lot) / weight) / self._explore

@@ -39,7 +39,8 @@ def stratified_sample(
     size = np.bincount(cell)
     place = np.empty(len(candidates))
     place[grouped(candidates.by_lot, cell)] = position_in_segment(offsets_of(size))
-    # How far through its stratum's quota a pair comes. No stratum goes without a first pair.
+    # The share of its stratum's quota that is used when a pair is reached. The first pair of
+    # each stratum gets 0, so that every stratum is sampled.
     progress = np.where(place > 0, (place + 0.5) / (size[cell] * np.array(rates)[stratum]), 0)
     order = in_turns(candidates, -progress)
     return FixedOrder(

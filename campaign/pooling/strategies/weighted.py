@@ -14,13 +14,15 @@ from campaign.pooling.strategy import strategy
 
 
 class Weighted(Stepwise):
+    """A strategy that ranks candidates by a sum over the runs, whose weights it revises."""
+
     def __init__(self, candidates: Candidates, worth: Floats) -> None:
         """`worth` is what each entry adds to its candidate, for a run of weight 1."""
         from scipy.sparse import csr_array
 
         super().__init__(candidates)
         self.worth = worth
-        # A grid of topics by candidates, each row in order of lot, so that argmax breaks ties.
+        # A grid of topics by candidates. Each row is shuffled, so argmax breaks ties at random.
         pairs, width = candidates.pairs, int(candidates.per_topic.max())
         shape = len(candidates.per_topic), width
         self._cell = np.empty(len(candidates), np.int64)
@@ -62,7 +64,7 @@ class RbpB(Weighted):
         self._tail = p**candidates.length
 
     def weights(self) -> Floats:
-        residual: Floats = np.maximum(self.residual, self._tail)  # in spite of rounding
+        residual: Floats = np.maximum(self.residual, self._tail)  # rounding may go below it
         return residual
 
     def update(self, rankings: Ints, worth: Floats, relevant: Mask) -> None:
