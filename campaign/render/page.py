@@ -45,9 +45,12 @@ def _page() -> Template:
     from markupsafe import Markup
 
     def shown(value: object) -> object:
-        """Text is escaped as in the charts, which also replaces control characters."""
-        is_text = isinstance(value, str) and not isinstance(value, Markup)
-        return Markup(markup_text(str(value))) if is_text else value
+        """Control characters are replaced, and quotes are spelt as in the charts."""
+        if not isinstance(value, str) or isinstance(value, Markup):
+            return value
+        if value.isprintable() and "'" not in value and '"' not in value:
+            return value  # autoescaping alone gives the same, and is faster
+        return Markup(markup_text(value))
 
     environment = Environment(
         loader=PackageLoader(__package__),
