@@ -5,24 +5,25 @@ from collections.abc import Callable
 from os.path import normpath
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, PlainSerializer, WrapValidator, model_validator
+from pydantic import AfterValidator, Field, field_serializer, field_validator, model_validator
 
 from campaign.config.judging import Judging
 from campaign.config.pool import PoolSettings
 from campaign.config.runs import Numbering, Runs
 from campaign.config.studies import Studies
 from campaign.core.choices import Compat
-from campaign.core.plugins import function_name
+from campaign.core.plugins import Resolved, function_name
 from campaign.core.qrels import MAX_GRADE
-from campaign.core.settings import Name, OneOrMore, Settings, refuse_repeats, user_functions
+from campaign.core.settings import OneOrMore, Settings, refuse_repeats, user_functions
 from campaign.scoring.names import DEFAULT_MEASURES, resolve_measure
 
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Grade = Annotated[int, Field(ge=-MAX_GRADE, le=MAX_GRADE)]
+MeasureName = Annotated[str, AfterValidator(resolve_measure)]
 
 
-def _measure(given: object, as_name: Callable[[object], str]) -> str:
-    return resolve_measure(given if callable(given) else as_name(given))
+def _has_function(measure: object) -> bool:
+    return callable(measure) or isinstance(measure, Resolved)
 
 
 def _with_function_names(value: object) -> object:
@@ -31,10 +32,6 @@ def _with_function_names(value: object) -> object:
     if isinstance(value, list | tuple):
         return list(map(_with_function_names, value))
     return function_name(value) if callable(value) else value
-
-
-MeasureName = Annotated[Name, WrapValidator(_measure)]
-SweepValue = Annotated[Any, PlainSerializer(_with_function_names)]
 
 
 def _folder_name(name: str) -> str:
@@ -70,6 +67,15 @@ class Track(Settings):
         default_factory=lambda: Studies.model_validate(["depth", "reduction", "leave_out"])
     )
 
+    @field_validator("measures", mode="wrap")
+    @classmethod
+    def _with_functions(cls, given: Any, validated: Callable[[Any], list[str]]) -> list[str]:
+        """A function may stand for a name. The others are validated as a config's are."""
+        listed = given if isinstance(given, list | tuple) else [given]
+        if not any(map(_has_function, listed)):
+            return validated(given)
+        return [resolve_measure(m) if _has_function(m) else validated([m])[0] for m in listed]
+
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
         if self.runs.synthetic and (self.judging.truth or self.judging.recorded):
@@ -94,9 +100,13 @@ class Track(Settings):
 
 
 class Sweep(Settings):
-    vary: dict[str, Annotated[OneOrMore[SweepValue], Field(min_length=1)]] = {}
+    vary: dict[str, Annotated[OneOrMore[Any], Field(min_length=1)]] = {}
     """For a setting of the tracks, written as `pool.depth`, the values to try."""
     seeds: OneOrMore[Seed] = []
+
+    @field_serializer("vary")
+    def _written(self, vary: dict[str, list[Any]]) -> Any:
+        return _with_function_names(vary)
 
 
 class Campaign(Settings):

@@ -1,6 +1,7 @@
 """What every kind of plugin has in common: its name, its record in the results, its refusals."""
 
-from collections.abc import Iterable
+import inspect
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -78,6 +79,17 @@ def check_name(kind: str, name: object) -> None:
     if not isinstance(name, str) or not name.strip():
         remedy = "Give one in brackets after the decorator."
         raise refusal("plugin", f"a plugin's {kind} has no name", remedy)
+
+
+def check_function(kind: str, function: Callable[..., object]) -> None:
+    try:
+        inspect.signature(function).bind_partial(None)
+        fits = not inspect.isbuiltin(function)
+    except TypeError, ValueError:
+        fits = False
+    if not fits:
+        remedy = "Give a function of your own, whose first parameter takes the input."
+        raise refusal("plugin", f"{quoted(function_name(function))} is no {kind}", remedy)
 
 
 def name_taken(kind: str, name: str, built_in: str) -> InputError:

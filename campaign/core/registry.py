@@ -9,6 +9,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from campaign.core.plugins import (
     Resolved,
     UserFunction,
+    check_function,
     check_name,
     function_name,
     name_taken,
@@ -54,6 +55,7 @@ class Registry[Result]:
         function: Callable[..., Result]
         if callable(given):
             name, function = function_name(given), given
+            check_function(self.kind, function)
             self._check_name(name)
         elif (name := str(given)) in self.functions:
             function = self.functions[name]

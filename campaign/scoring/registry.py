@@ -12,6 +12,7 @@ import numpy as np
 from campaign.core.arrays import Floats, Ints
 from campaign.core.plugins import (
     UserFunction,
+    check_function,
     check_name,
     checked_numbers,
     function_name,
@@ -117,6 +118,7 @@ def measure[Formula: Callable[..., Floats]](
 
 def unregistered(formula: Callable[..., Floats]) -> Definition:
     """A user's function as a measure of the same name."""
+    check_function("measure", formula)
     _check_spelling(name := function_name(formula))
     return _as_plugin(Definition(formula, name))
 

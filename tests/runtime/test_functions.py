@@ -98,6 +98,8 @@ def max_mean(candidates):
     [
         ({"measures": recall}, "belongs to the built-in measure"),
         ({"strategy": max_mean}, "belongs to the built-in strategy"),
+        ({"measures": len}, "`len` is no measure"),
+        ({"strategy": lambda: 1}, "`lambda` is no strategy"),
         ({"measures": lambda hits: 0.5}, "the measure `lambda` returned"),
         ({"strategy": lambda candidates: [1], "budget": 3}, "the strategy `lambda` returned"),
         ({"strategy": {"name": popular, "tops": 3}}, "`popular` has no setting `tops`"),

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 import campaign
 from campaign.scoring.names import parse_measures
 from campaign.scoring.scorer import Conventions, Scorer
 
 
+@pytest.mark.filterwarnings("ignore:.*negative grades")
 def test_a_view_is_counted_by_its_own_strata():
     grades = {"a": 1, "b": -1, "c": 0, "d": 1, "e": -1, "f": 1}
     qrels = campaign.load_qrels({"1": grades})
