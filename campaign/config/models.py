@@ -1,34 +1,37 @@
 """The settings of a campaign."""
 
 import re
+from collections.abc import Callable
 from os.path import normpath
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, field_serializer, field_validator, model_validator
 
 from campaign.config.judging import Judging
 from campaign.config.pool import PoolSettings
 from campaign.config.runs import Numbering, Runs
 from campaign.config.studies import Studies, default_studies
 from campaign.core.choices import Compat
+from campaign.core.plugins import Resolved, function_name
 from campaign.core.qrels import MAX_GRADE
-from campaign.core.settings import (
-    OneOrMore,
-    Settings,
-    refuse_repeats,
-)
-from campaign.scoring.names import DEFAULT_MEASURES, parse_measure
+from campaign.core.settings import OneOrMore, Settings, refuse_repeats, user_functions
+from campaign.scoring.names import DEFAULT_MEASURES, resolve_measure
 
 Seed = Annotated[int, Field(ge=0, lt=2**63)]
 Grade = Annotated[int, Field(ge=-MAX_GRADE, le=MAX_GRADE)]
+MeasureName = Annotated[str, AfterValidator(resolve_measure)]
 
 
-def _measure(name: str) -> str:
-    parse_measure(name)
-    return name
+def _has_function(measure: object) -> bool:
+    return callable(measure) or isinstance(measure, Resolved)
 
 
-MeasureName = Annotated[str, AfterValidator(_measure)]
+def _with_function_names(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _with_function_names(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_with_function_names, value))
+    return function_name(value) if callable(value) else value
 
 
 def _folder_name(name: str) -> str:
@@ -57,8 +60,21 @@ class Track(Settings):
     relevance: Relevance = Field(default_factory=Relevance)
     pool: PoolSettings = Field(default_factory=PoolSettings)
     judging: Judging = Field(default_factory=Judging)
-    measures: Annotated[OneOrMore[MeasureName], Field(min_length=1)] = list(DEFAULT_MEASURES)
-    studies: Studies = Field(default_factory=default_studies)
+    measures: Annotated[OneOrMore[MeasureName], Field(min_length=1)] = Field(
+        default=list(DEFAULT_MEASURES), validate_default=True
+    )
+    studies: Studies = Field(
+        default_factory=default_studies
+    )
+
+    @field_validator("measures", mode="wrap")
+    @classmethod
+    def _with_functions(cls, given: Any, validated: Callable[[Any], list[str]]) -> list[str]:
+        """A function may stand for a name. The others are validated as a config's are."""
+        listed = given if isinstance(given, list | tuple) else [given]
+        if not any(map(_has_function, listed)):
+            return validated(given)
+        return [resolve_measure(m) if _has_function(m) else validated([m])[0] for m in listed]
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
@@ -79,6 +95,7 @@ class Track(Settings):
             )
         if self.pool.budget and self.pool.budget.money and not self.judging.people_cost.has_prices:
             raise ValueError("the budget is in money, but nothing has a price. Set `hourly_rate`.")
+        user_functions(self)  # refuses two functions of one name
         return self
 
 
@@ -86,6 +103,10 @@ class Sweep(Settings):
     vary: dict[str, Annotated[OneOrMore[Any], Field(min_length=1)]] = {}
     """For a setting of the tracks, written as `pool.depth`, the values to try."""
     seeds: OneOrMore[Seed] = []
+
+    @field_serializer("vary")
+    def _written(self, vary: dict[str, list[Any]]) -> Any:
+        return _with_function_names(vary)
 
 
 class Campaign(Settings):
