@@ -63,9 +63,7 @@ class Track(Settings):
     measures: Annotated[OneOrMore[MeasureName], Field(min_length=1)] = Field(
         default=list(DEFAULT_MEASURES), validate_default=True
     )
-    studies: Studies = Field(
-        default_factory=default_studies
-    )
+    studies: Studies = Field(default_factory=default_studies)
 
     @field_validator("measures", mode="wrap")
     @classmethod

@@ -100,7 +100,7 @@ def test_the_size_of_a_block_changes_no_number(monkeypatch):
     whole = numbers()
     for setting in (
         "scoring.scorer.BLOCK_SIZE",
-        "studies.ladder._BLOCK",
+        "planning.depth_scorer._BLOCK",
         "participants.model._CACHED",
     ):
         monkeypatch.setattr(f"campaign.{setting}", 3000)
