@@ -11,8 +11,8 @@ from campaign.config.loading import Config, Given, config_in_hand
 from campaign.core.qrels import Qrels
 from campaign.core.workers import Workers
 from campaign.judging.cost import Cost
-from campaign.track.inputs import TrackReader
 from campaign.track.pooled import judge_track
+from campaign.track.spec import TrackSpec
 
 Settings = Mapping[str, Any]
 
@@ -27,8 +27,8 @@ def judge(
     runs: Runs, truth: Data | Qrels, *, seed: int = 0, jobs: int | None = None, **settings: Any
 ) -> Judged:
     """Simulate judging a pool: `judge(runs, truth, depth=10, strategy="hedge", budget=20)`."""
-    reader = TrackReader(in_hand(runs, truth, None, seed, settings), 0)
-    inputs, judging = judge_track(reader, Workers(jobs))
+    spec = TrackSpec(in_hand(runs, truth, None, seed, settings), 0)
+    inputs, judging = judge_track(spec, Workers(jobs))
     warn(inputs.notices)
     return Judged(judging.final.qrels, judging.loop.meter.price(judging.final.total))
 

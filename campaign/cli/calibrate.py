@@ -30,12 +30,12 @@ def calibrate(
     from campaign.output.inputs import Inputs
     from campaign.runtime.cluster import executor
     from campaign.track.calibration import calibrate as calibrate_track
-    from campaign.track.inputs import TrackReader
+    from campaign.track.spec import TrackSpec
 
     loaded, target = load_config(config), output or Path(f"{config.stem}-synthetic.yaml")
     file = calibrated_file(target, Inputs.of(loaded), force)
     with progress_bars() as progress, executor(jobs, progress, scheduler) as workers:
-        fits = [calibrate_track(reader, workers) for reader in TrackReader.each(loaded)]
+        fits = [calibrate_track(spec, workers) for spec in TrackSpec.each(loaded)]
     tracks = [(fit.name, fit.with_groups(groups or fit.field.groups), fit.depth) for fit in fits]
     file.write(calibrated_config(loaded.campaign.name, tracks))
     show_notices(notice for fit in fits for notice in fit.notices)

@@ -160,9 +160,9 @@ def _records(config: Path, track: str | None, name: str | None, current: bool, f
     from campaign.config.loading import load_config
     from campaign.formats.ledger import read_ledger
     from campaign.ledger.backups import export_text
-    from campaign.ledger.live import ledger_reader
+    from campaign.ledger.live import ledger_spec
 
-    records = read_ledger(ledger_reader(load_config(config), track).ledger_path)[0]
+    records = read_ledger(ledger_spec(load_config(config), track).ledger_path)[0]
     return export_text(records, name, current=current, full=full)
 
 

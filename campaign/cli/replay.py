@@ -85,19 +85,19 @@ def _show(outcome: Replay, style: Format) -> None:
 def _play(finished: Finished, steps: int, at: int | None, jobs: int | None, style: Format) -> None:
     from campaign.core.workers import Workers
     from campaign.output.report.timeline import COLUMNS, timeline_report, timeline_rows
-    from campaign.track.inputs import TrackReader
+    from campaign.track.spec import TrackSpec
     from campaign.track.timeline import timeline
 
     if finished.is_sweep:
         remedy = "Run one of its cells as a campaign, and play that back."
         raise refusal("sweep", "a sweep has no one timeline", remedy, str(finished.folder))
-    readers = TrackReader.each(finished.config)
+    specs = TrackSpec.each(finished.config)
     try:
         with progress_bars() as progress:
-            played = [timeline(reader, Workers(jobs, progress), steps, at) for reader in readers]
+            played = [timeline(spec, Workers(jobs, progress), steps, at) for spec in specs]
     except InputError as error:
         raise finished.explained(error) from None
-    hashes = {path: sha for reader in readers for path, sha in reader.hashes.items()}
+    hashes = {path: sha for each in played for path, sha in each.input_hashes.items()}
     for name, how in finished.changed_inputs(hashes).items():
         labelled(
             "notice", f"the input {name} {how}. The timeline is of the inputs as they are now."

@@ -108,10 +108,7 @@ class JudgingLoop:
             if not going.any():
                 break
         everything = Judgments.concat(made)
-        assessed = self.assess(everything)
-        if (stratum := getattr(strategy, "stratum", None)) is not None:
-            assessed = as_sample(assessed, candidates.in_table, stratum)
-        return Trace(everything, assessed)
+        return Trace(everything, as_sample(self.assess(everything), strategy, candidates))
 
     def _usage_by_pair(self, judgments: Judgments) -> Floats:
         usage, starts = self.meter.usage(judgments), judgments.offsets[:-1]
@@ -147,8 +144,11 @@ class Spending:
         return within
 
 
-def as_sample(assessed: Assessed, pool: Ints, stratum: Ints) -> Assessed:
-    """The unsampled candidates stay in the qrels, as the estimators need to count them."""
+def as_sample(assessed: Assessed, strategy: Strategy, candidates: Candidates) -> Assessed:
+    """If the strategy samples, the unsampled candidates join the qrels for estimators to count."""
+    if (stratum := getattr(strategy, "stratum", None)) is None:
+        return assessed
+    pool = candidates.in_table
     grade, strata = assessed.qrels.grade.copy(), np.zeros(len(assessed.paid), np.int32)
     grade[pool], strata[pool] = np.maximum(grade[pool], UNJUDGED), stratum
     return replace(assessed, qrels=replace(assessed.qrels, grade=grade, stratum=strata))

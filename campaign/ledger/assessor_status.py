@@ -106,7 +106,7 @@ def model_statuses(track: LiveTrack) -> Iterator[ModelStatus]:
     """The ledger's by name, and the config's files of labels under the files' names."""
     answers = (each for pair in track.worklog.model_labels.values() for each in pair.values())
     counts = Counter(each.record.assessor for each in answers if each.record.grade is not None)
-    counts.update(track.reader.model_label_files)
+    counts.update(track.model_label_files)
     tokens = float(track.dispatcher.loop.meter.usual()[TOKENS])
     rate = track.settings.cost.per_million_tokens
     for name, count in counts.items():

@@ -121,7 +121,7 @@ class LineReader:
         origin: Origin = "model" if self._model or entry.origin == "model" else "import"
         if (topic := track.worklog.position(entry.topic)) < 0:
             cause = f"the track has no topic {quoted(entry.topic)}"
-            if match_topics([entry.topic], track.reader.track.exclude_topics)[0] < 0:
+            if match_topics([entry.topic], track.spec.track.exclude_topics)[0] < 0:
                 raise ValueError(cause, "Check the id, or delete the line.")
             if origin == "model" or not (pooled_only or entry.time):
                 self._remarks.add("excluded", entry.line, cause, "Excluded topics are passed over.")

@@ -15,11 +15,14 @@ from campaign.formats.pieces import read_pieces
 from campaign.formats.smart import unpadded
 from campaign.judging.dispatch import Dispatcher
 from campaign.judging.worklog import Worklog
-from campaign.track.inputs import TrackReader
+from campaign.track.corpus import corpus_files
 from campaign.track.pooled import pool_track
+from campaign.track.read_log import ReadLog
+from campaign.track.sources.ledger import LedgerSource
+from campaign.track.spec import TrackSpec
 
 
-def ledger_reader(config: Config, name: str | None) -> TrackReader:
+def ledger_spec(config: Config, name: str | None) -> TrackSpec:
     """Of the named track, or of the only one with a ledger."""
     tracks = config.campaign.tracks
     judged = {track.name: at for at, track in enumerate(tracks) if track.judging.ledger}
@@ -32,39 +35,49 @@ def ledger_reader(config: Config, name: str | None) -> TrackReader:
     if name is not None and name not in judged:
         cause = f"no track with a ledger is named {quoted(name)}"
         raise refusal("track", cause, suggestion(name, judged), str(config.file))
-    return TrackReader(config, judged[name or next(iter(judged))])
+    return TrackSpec(config, judged[name or next(iter(judged))])
 
 
 @dataclass(frozen=True, eq=False)
 class LiveTrack:
-    reader: TrackReader
+    """A ledger's track, with what is needed to hand out its pairs and show them."""
+
+    spec: TrackSpec
     dispatcher: Dispatcher
     topics: list[Topic]
     """In the track's order, and under its ids."""
     guidelines: str
+    notices: list[Problem]
+    model_label_files: dict[str, int]
+    """How many labels each of the config's files gave."""
+    other_files: set[Path]
+    """The inputs that hold no documents, even if a `corpus` pattern matches them."""
 
     @classmethod
     def read(cls, config: Config, name: str | None, workers: Workers) -> Self:
         """It neither makes nor changes the ledger."""
-        reader = ledger_reader(config, name)
-        inputs, judging = pool_track(reader, workers, to_score=False)
-        ids, described = inputs.runs.topics, reader.topics()
+        spec = ledger_spec(config, name)
+        inputs, judging = pool_track(spec, workers, "judge")
+        assert isinstance(inputs.source, LedgerSource)
+        ids, described = inputs.runs.topics, inputs.topics
         found = zip(ids, match_topics(ids, [topic.id for topic in described]), strict=True)
         topics = [described[at] if at >= 0 else Topic(topic) for topic, at in found]
-        guidelines = reader.track.judging.guidelines or ""
+        guidelines = spec.track.judging.guidelines or ""
         if guidelines and "\n" not in guidelines:
-            guidelines = reader.source(guidelines, "judging", "guidelines").text
-        dispatcher, listed = judging.dispatcher(), reader.track.judging.assessors
+            guidelines = spec.read_file(guidelines, ReadLog(), "judging", "guidelines").text
+        dispatcher, listed = inputs.source.dispatcher(judging), spec.track.judging.assessors
+        notices = list(inputs.notices)
         gone = set(dispatcher.worklog.work_of) - {ORGANISER, *(each.name for each in listed)}
-        if gone and not reader.track.judging.open_panel:
+        if gone and not spec.track.judging.open_panel:
             cause = f"the ledger has work by {listing(sorted(gone))}, whom the config does not list"
             remedy = "It is priced at the track's rates. To keep their own `cost`, list them."
-            reader.notices.append(notice("unlisted", cause, remedy))
-        return cls(reader, dispatcher, topics, guidelines.strip())
+            notices.append(notice("unlisted", cause, remedy))
+        counts, others = inputs.model_label_files, inputs.hashes.keys() - inputs.corpus_files
+        return cls(spec, dispatcher, topics, guidelines.strip(), notices, counts, others)
 
     @property
     def settings(self) -> Judging:
-        return self.reader.track.judging
+        return self.spec.track.judging
 
     @property
     def worklog(self) -> Worklog:
@@ -72,11 +85,7 @@ class LiveTrack:
 
     @property
     def path(self) -> Path:
-        return self.reader.ledger_path
-
-    @property
-    def notices(self) -> list[Problem]:
-        return self.reader.notices
+        return self.spec.ledger_path
 
     def held_candidate(self, lease: Lease) -> int:
         """-1 if its holder has answered it, or it has left the pool."""
@@ -100,12 +109,12 @@ class LiveTrack:
         name, listed = self.spelt(name), [each.name for each in self.settings.assessors]
         if not self.settings.open_panel and name not in (*listed, ORGANISER):
             cause = f"{quoted(name)} is no assessor of this track"
-            raise self.reader.refusal(cause, suggestion(name, listed), "judging", "assessors")
+            raise self.spec.refusal(cause, suggestion(name, listed), "judging", "assessors")
         return name
 
     def texts(self, workers: Workers, *, allow_missing: bool = False) -> dict[str, str]:
         """Of the pooled documents. The rest of the corpus is let go as it is read."""
-        track, pooled = self.reader.track, {doc for _, doc in self.dispatcher.keys}
+        track, pooled = self.spec.track, {doc for _, doc in self.dispatcher.keys}
         if not track.corpus:
             cause = "the track has no `corpus`, so assessors see only the ids of documents"
             self.notices.append(notice("no-corpus", cause, "Give `corpus: FILES`."))
@@ -113,7 +122,8 @@ class LiveTrack:
         by_number: dict[str, list[str]] = {}
         for doc in filter(str.isdecimal, pooled):
             by_number.setdefault(unpadded(doc), []).append(doc)
-        files = list({path.resolve(): path for path in self.reader.corpus_files}.values())
+        matched = corpus_files(self.spec, self.other_files)
+        files = list({path.resolve(): path for path in matched}.values())
         texts: dict[str, str] = {}
         by_position, position = track.numbering.documents == "position", 0
         for done, path in enumerate(files, 1):
@@ -133,6 +143,6 @@ class LiveTrack:
             cause = f"the corpus lacks {lacking}: {listing(missing)}"
             if not allow_missing:
                 remedy = "Add them, or judge without their text by `--allow-missing`."
-                raise self.reader.refusal(cause, remedy, "corpus")
+                raise self.spec.refusal(cause, remedy, "corpus")
             self.notices.append(notice("absent-documents", cause, "Assessors see only their ids."))
         return texts

@@ -101,7 +101,7 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
     if progress.to_do:
         remaining = replace(remaining, calendar_days=(finish - today).days + 1)
     return Status(
-        track=track.reader.track.name,
+        track=track.spec.track.name,
         progress=progress,
         cost=meter.price(assessed.total),
         currency=meter.tariff.currency,
@@ -139,7 +139,7 @@ def _loop(track: LiveTrack, labels: LedgerLabels) -> JudgingLoop:
     if (table.locate(labels.table) < 0).any():
         table = table.union(labels.table)
         words = None if words is None else np.append(words, words.mean())[loop.table.locate(table)]
-    team = team_size(track.reader.track, track.worklog)
+    team = team_size(track.spec.track, track.worklog)
     return replace(loop, table=table, meter=replace(loop.meter, assessors=team, words=words))
 
 
@@ -158,7 +158,7 @@ def _usage_to_come(
 
 
 def _spend(track: LiveTrack, meter: Meter, usage: Floats) -> Iterator[Spend]:
-    if budget := track.reader.track.pool.budget:
+    if budget := track.spec.track.pool.budget:
         scale = 1 if budget.per == "track" else len(track.topics)
         for unit, most in budget.limits.items():
             yield Spend(unit, float(meter.amount(unit, usage)), most * scale)

@@ -16,9 +16,10 @@ from campaign.formats.runs import format_run
 from campaign.formats.tables import format_csv
 from campaign.output.documents import file_stems
 from campaign.output.manifest import Content
-from campaign.track.inputs import TrackInputs, TrackReader
+from campaign.track.inputs import TrackInputs
 from campaign.track.judging import TrackJudging
 from campaign.track.pooled import judge_track
+from campaign.track.spec import TrackSpec
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +36,8 @@ def generate_files(
     files: dict[str, Content] = {}
     hashes: dict[Path, str] = {}
     notices, settings = [], []
-    for reader in TrackReader.each(config):
-        inputs, judging = judge_track(reader, workers)
+    for spec in TrackSpec.each(config):
+        inputs, judging = judge_track(spec, workers)
         hashes |= inputs.hashes
         notices += inputs.notices
         name, track = judging.track.name, judging.track

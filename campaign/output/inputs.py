@@ -1,12 +1,11 @@
 """The files that a command reads, and so must never replace."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from campaign.config.loading import Config
-from campaign.config.models import Track
 from campaign.config.sweep import sweep_cells
 from campaign.core.problems import InputError
 from campaign.formats.finding import find_files
@@ -14,6 +13,7 @@ from campaign.formats.run_table import parse_run_table
 from campaign.formats.source import STDIN, read_source
 from campaign.formats.writing import real_path
 from campaign.runtime.plugins import plugin_files
+from campaign.track.spec import named_files
 
 _LEDGER_SUFFIXES = ("", "-journal", "-wal", "-shm", ".leases", ".links")
 
@@ -40,7 +40,7 @@ class Inputs:
             with suppress(InputError):  # a faulty sweep is reported when it is run
                 tracks += [t for cell in sweep_cells(config) for t in cell.config.campaign.tracks]
         files = [config.file] if config.sha256 else []
-        for written in {name for track in tracks for name in _named(track)}:
+        for written in {name for track in tracks for name in named_files(track)}:
             files.append(config.folder / config.expand(written))
         for pattern in {name for track in tracks for name in (*track.runs.files, *track.corpus)}:
             files += find_files(config.expand(pattern), config.folder)
@@ -62,20 +62,6 @@ class Inputs:
     def is_ledger(self, path: Path) -> bool:
         """A ledger's side files count too."""
         return real_path(path) in self._ledger_files
-
-
-def _named(track: Track) -> Iterator[str]:
-    judging = track.judging
-    topics = track.topics and track.topics.strip()
-    yield from filter(None, (topics, track.runs.table, judging.truth, judging.recorded))
-    yield from judging.model_labels
-    if judging.guidelines and "\n" not in judging.guidelines:
-        yield judging.guidelines
-    if judging.cost.times:
-        yield judging.cost.times
-    for assessor in judging.assessors:
-        if assessor.fit:
-            yield from (assessor.fit.reference, assessor.fit.labels)
 
 
 def _listed(table: Path) -> list[Path]:

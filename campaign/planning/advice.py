@@ -45,7 +45,7 @@ def recommend(
 
 
 def trade_offs(
-    plan_inputs: PlanInputs,
+    inputs: PlanInputs,
     prices: PriceList,
     budget: Allowance,
     labellings: Mask | None,
@@ -53,11 +53,11 @@ def trade_offs(
     seed: int,
 ) -> list[TradeOff]:
     """Without labels there is no τ, and double judging is priced without its third opinions."""
-    topics, options = len(plan_inputs.runs.topics), []
-    for depth in plan_inputs.depths:
+    topics, options = len(inputs.runs.topics), []
+    for depth in inputs.depths:
         twice = 2.0
         if labellings is not None:
-            twice = judgments_if_doubled(plan_inputs.depth_scorer, labellings[0], depth, miss)
+            twice = judgments_if_doubled(inputs.depth_scorer, labellings[0], depth, miss)
         options += [
             TradeOff(depth, passes > 1, prices.topics(budget, depth, passes))
             for passes in (1, twice)
@@ -67,7 +67,7 @@ def trade_offs(
     ]
     if labellings is None or not near:
         return near
-    return rated(near, plan_inputs.depth_scorer, labellings, miss, seed, plan_inputs.workers)
+    return rated(near, inputs.depth_scorer, labellings, miss, seed, inputs.workers)
 
 
 def _safe_from(rows: Sequence[DepthRow], most_loss: float) -> int | None:

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from campaign.config.models import Track
 from campaign.core.arrays import Mask
 from campaign.core.matches import Matches
 from campaign.core.pool import Pool
@@ -17,19 +18,19 @@ from campaign.inference.model import Belief, unlabelled
 from campaign.planning.depth_scorer import DepthScorer
 from campaign.planning.forecast import pilot_belief
 from campaign.planning.prices import Pricing
-from campaign.planning.reading import read_for_plan
 from campaign.planning.result import Allowance
 from campaign.pooling.coverage import COVERED
 from campaign.pooling.depth import depth_pool
-from campaign.track.inputs import TrackInputs, TrackReader
+from campaign.track.inputs import TrackInputs
 from campaign.track.pool_choice import DEFAULT_DEPTH, PoolChoice, choose_pool
-from campaign.track.staffing import Staff
 
 _USUAL_DEPTHS = (1, 2, 3, 5, 10, 20, 30, 50, 75, 100, 200, 500)
 
 
 @dataclass(frozen=True, eq=False)
 class PlanInputs:
+    """What a plan is worked out from."""
+
     runs: RunSet
     depths: Sequence[int]
     pricing: Pricing
@@ -42,24 +43,22 @@ class PlanInputs:
     @classmethod
     def of(
         cls,
-        reader: TrackReader,
-        staff: Staff,
+        track: Track,
+        loaded: TrackInputs,
         depths: Sequence[int],
         budget: Allowance | None,
         workers: Workers,
         reach: int = 1,
     ) -> Self:
         """Pools are priced to the deepest of `depths`, `reach` and what the budget buys."""
-        track = reader.track
-        inputs = read_for_plan(reader, workers, need_words=staff.tariff.needs_words)
-        runs, labels, cap = inputs.runs, inputs.labels, track.pool.runs_per_group
-        replay = bool(track.judging.truth or track.runs.synthetic)
+        runs, labels, cap = loaded.runs, loaded.labels, track.pool.runs_per_group
+        replay, staff = loaded.source.is_truth, loaded.staff
         bounded = replay and not labels.complete
         choice = choose_pool(track.pool, runs, labels.pairs if bounded else None)
-        depths = sorted(set(depths)) or _usual_depths(inputs, choice, replay)
+        depths = sorted(set(depths)) or _usual_depths(loaded, choice, replay)
         reach = min(max(depths[-1], reach), runs.longest)
         while True:
-            pricing = Pricing.of(track, runs, choice.contributors, staff, inputs.words, reach)
+            pricing = Pricing.of(track, runs, choice.contributors, staff, loaded.words, reach)
             within = budget and max(each.affordable(budget) for each in pricing.prices.values())
             if within != reach or reach == runs.longest:
                 break

@@ -93,7 +93,7 @@ class Pricing:
         cuts = offsets_of([len(top.docs) for top in tops.values()])[1:-1]
         brought = dict(zip(tops, np.split(pair, cuts), strict=True))
         lengths = document_lengths(pairs, words, staff.tariff.words_per_document)
-        meter = staff.meter(len(runs.topics), len(staff.assessors), lengths)
+        meter = staff.meter(len(runs.topics), lengths)
         usage = meter.usage(meter.as_expected(np.arange(len(pairs))))
         panel, best_rank, prices = track.judging.panel, {}, {}
         for cap, members in pooled.items():

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from campaign.config.models import Track
 from campaign.core.choices import Compat
-from campaign.core.problems import Problem, counted, listing, notice, quoted
+from campaign.core.problems import counted, listing, notice, quoted
 from campaign.core.runs import Run, RunSet
 from campaign.core.strings import Strings
 from campaign.core.topics import Topic, match_topics
@@ -15,21 +14,22 @@ from campaign.participants.baselines import QUERY_FIELDS, Baseline, baseline_run
 from campaign.participants.field import MAX_ENTRIES
 from campaign.participants.retrieval import Searcher
 from campaign.track.corpus import Corpus
-from campaign.track.document_ids import Refuse
+from campaign.track.read_log import ReadLog
+from campaign.track.spec import TrackSpec
 
 _KEYS = ("runs", "baselines")
 
 
 @dataclass(frozen=True, eq=False)
 class TrackBaselines:
-    track: Track
-    refuse: Refuse
-    notices: list[Problem]
-    """Added to as the work goes."""
+    """Checks and runs the baselines of one track."""
+
+    spec: TrackSpec
+    log: ReadLog
 
     @cached_property
     def baselines(self) -> list[Baseline]:
-        return baseline_runs(self.track.runs.baselines)
+        return baseline_runs(self.spec.track.runs.baselines)
 
     def join(
         self, submitted: RunSet, topics: Sequence[Topic], corpus: Corpus, workers: Workers
@@ -38,7 +38,7 @@ class TrackBaselines:
         ids = submitted.topics
         self.check_names(submitted.names)
         self.check_size(len(ids), corpus)
-        queries, single = self.queries(ids, topics), self.track.compat is Compat.V9
+        queries, single = self.queries(ids, topics), self.spec.track.compat is Compat.V9
         searcher = Searcher(Strings.of(corpus.position), corpus.words, ids, queries, single)
         runs = searcher.runs(self.baselines, workers)
         self._check_answers(runs, queries)
@@ -48,7 +48,9 @@ class TrackBaselines:
     def queries(self, ids: Sequence[str], topics: Sequence[Topic]) -> dict[str, list[str]]:
         """For each `query` setting, one text for each of `ids`."""
         if not topics:
-            raise self.refuse("baselines take their queries from topics", "Give `topics`.", *_KEYS)
+            raise self.spec.refusal(
+                "baselines take their queries from topics", "Give `topics`.", *_KEYS
+            )
         found = match_topics(ids, [topic.id for topic in topics])
         asked = [topics[at] if at >= 0 else Topic("") for at in found]
         queries = {}
@@ -58,11 +60,11 @@ class TrackBaselines:
             if texts and not any(texts):
                 held = [name for name in QUERY_FIELDS if any(getattr(t, name) for t in asked)]
                 remedy = f"Set `query: {'+'.join(held)}`." if held else "Check the topic file."
-                raise self.refuse(f"no topic has a {' or '.join(fields)}", remedy, *_KEYS)
+                raise self.spec.refusal(f"no topic has a {' or '.join(fields)}", remedy, *_KEYS)
             if blank := [topic for topic, text in zip(ids, texts, strict=True) if not text]:
                 cause = f"no {' or '.join(fields)} in {counted(len(blank), 'topic')}"
                 remedy = f"Baselines with `query: {setting}` score 0 there."
-                self.notices.append(notice("no-query", f"{cause}: {listing(blank)}", remedy))
+                self.log.notices.append(notice("no-query", f"{cause}: {listing(blank)}", remedy))
             queries[setting] = texts
         return queries
 
@@ -70,14 +72,14 @@ class TrackBaselines:
         lengths = (min(each.length, len(corpus.position)) for each in self.baselines)
         if topics * sum(lengths) > MAX_ENTRIES:
             cause = f"topics × runs × length is over the limit of {MAX_ENTRIES:,}"
-            raise self.refuse(cause, "Lower one of them.", *_KEYS)
+            raise self.spec.refusal(cause, "Lower one of them.", *_KEYS)
 
     def check_names(self, submitted: Iterable[str]) -> None:
         if shared := sorted(
             {each.metadata.name for each in self.baselines}.intersection(submitted)
         ):
             cause = f"a submitted run has the name of a baseline: {listing(shared)}"
-            raise self.refuse(cause, "Give the baseline another `name`.", *_KEYS)
+            raise self.spec.refusal(cause, "Give the baseline another `name`.", *_KEYS)
 
     def _check_answers(self, runs: Sequence[Run], queries: dict[str, list[str]]) -> None:
         unanswered: dict[tuple[str, ...], list[str]] = {}
@@ -85,11 +87,13 @@ class TrackBaselines:
             name = baseline.metadata.name
             if not len(run.docs):
                 cause = f"{quoted(name)} retrieves nothing: no document has a word of any query"
-                raise self.refuse(cause, "Check the corpus, the topics and `stopwords`.", *_KEYS)
+                raise self.spec.refusal(
+                    cause, "Check the corpus, the topics and `stopwords`.", *_KEYS
+                )
             rankings = zip(run.topics, queries[baseline.query], run.lengths, strict=True)
             if missed := tuple(topic for topic, text, length in rankings if text and not length):
                 unanswered.setdefault(missed, []).append(name)
         for missed, names in unanswered.items():
             cause = f"no document has a query term of {counted(len(missed), 'topic')}"
             remedy = f"These baselines score 0 there: {listing(names)}."
-            self.notices.append(notice("no-match", f"{cause}: {listing(missed)}", remedy))
+            self.log.notices.append(notice("no-match", f"{cause}: {listing(missed)}", remedy))

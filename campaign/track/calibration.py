@@ -14,9 +14,9 @@ from campaign.pooling.coverage import COVERED
 from campaign.pooling.depth import intern_tops
 from campaign.studies.depth import labelled_share
 from campaign.studies.levels import usual_levels
-from campaign.track.inputs import TrackReader
 from campaign.track.judging import TrackJudging
 from campaign.track.pooled import judge_track
+from campaign.track.spec import TrackSpec
 
 # Enough for the figures to settle; more only takes longer.
 _MOST_TOPICS = 60
@@ -26,6 +26,8 @@ _FITTING_SEEDS, _CHECKING_SEEDS = (1001, 1002), (1, 2, 3, 4, 5)
 
 @dataclass(frozen=True)
 class Calibration:
+    """Synthetic settings fitted to a real track, with the figures of both."""
+
     name: str
     field: Synthetic
     depth: int
@@ -42,13 +44,13 @@ class Calibration:
         return self.field.model_copy(update={"groups": groups, "runs": runs, "pooled": pooled})
 
 
-def calibrate(reader: TrackReader, workers: Workers) -> Calibration:
-    inputs, judging = judge_track(reader, workers)
+def calibrate(spec: TrackSpec, workers: Workers) -> Calibration:
+    inputs, judging = judge_track(spec, workers)
     runs, contributors = inputs.runs, judging.choice.contributors
     depth = min(judging.choice.depth, runs.longest)
     if (share := labelled_share(judging.pool, depth, judging.labelled)) < COVERED:
         cause = f"the labels cover {share:.0%} of the pool, too little to fit to"
-        raise reader.refusal(cause, "Lower `depth`, or mark the pooled runs in the table.", "pool")
+        raise spec.refusal(cause, "Lower `depth`, or mark the pooled runs in the table.", "pool")
     ranks, depths = min(max(_SCORED_RANKS, depth), runs.longest), usual_levels(depth)
     names, group = np.unique(
         [metadata.group_name for metadata in runs.run_metadata], return_inverse=True
@@ -56,9 +58,7 @@ def calibrate(reader: TrackReader, workers: Workers) -> Calibration:
     views = _views(judging, ranks)
     real = profile(views, group, np.isin(np.arange(len(runs)), contributors), depths)
     if not (found := real[f"relevant at depth {depth}"]):
-        raise reader.refusal(
-            "the pool holds no relevant document", "Check the threshold.", "judging"
-        )
+        raise spec.refusal("the pool holds no relevant document", "Check the threshold.", "judging")
     length = min(runs.longest, max(1000, depth))
     candidates = max(2 * length, min(100 * depth, 20_000))
     grades = judging.labels.grade[judging.labels.grade >= judging.loop.threshold]
@@ -90,7 +90,7 @@ def calibrate(reader: TrackReader, workers: Workers) -> Calibration:
     field = fit(start, gaps)
     (simulated,) = mean_profiles([field], depths, ranks, _CHECKING_SEEDS, workers)
     field = field.model_copy(update={"topics": len(runs.topics)})
-    return Calibration(reader.track.name, field, depth, real, simulated, inputs.notices)
+    return Calibration(spec.track.name, field, depth, real, simulated, inputs.notices)
 
 
 def _views(judging: TrackJudging, ranks: int) -> list[TopicView]:

@@ -1,6 +1,5 @@
 """A whole campaign."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,22 +7,28 @@ from campaign.config.loading import Config
 from campaign.core.paths import relative_path
 from campaign.core.problems import Problem
 from campaign.core.workers import Workers
-from campaign.track.inputs import TrackReader
-from campaign.track.result import CampaignResult
+from campaign.track.pooled import judge_track
+from campaign.track.result import CampaignResult, TrackResult
 from campaign.track.running import run_track
+from campaign.track.spec import ReadCache, TrackSpec
 
 
 def run_campaign(
-    config: Config, workers: Workers, reader_of: Callable[[Config, int], TrackReader] = TrackReader
+    config: Config, workers: Workers, cache: ReadCache | None = None
 ) -> CampaignResult:
     tracks = []
     hashes: dict[Path, str] = {}
-    for index in range(len(config.campaign.tracks)):
-        reader = reader_of(config, index)
-        track = run_track(reader, workers)
-        hashes |= reader.hashes
+    for spec in TrackSpec.each(config, cache):
+        track, read = _run(spec, workers)
+        hashes |= read
         tracks.append(replace(track, notices=[_from_config(n, config) for n in track.notices]))
     return CampaignResult(config, tracks, hashes)
+
+
+def _run(spec: TrackSpec, workers: Workers) -> tuple[TrackResult, dict[Path, str]]:
+    """On its own, so that one track's runs are freed before the next track is loaded."""
+    inputs, judging = judge_track(spec, workers)
+    return run_track(inputs, judging, workers), inputs.hashes
 
 
 def _from_config(problem: Problem, config: Config) -> Problem:

@@ -2,16 +2,18 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from campaign.core.problems import InputError, Problem, counted, listing, notice, quoted, refusal
-from campaign.core.workers import Progress
+from campaign.core.workers import Progress, Workers
 from campaign.formats.documents import FORMATS, Document, parse_documents
 from campaign.formats.smart import unpadded
 from campaign.formats.source import read_source
 from campaign.participants.index import CorpusWords
+from campaign.track.read_log import ReadLog
+from campaign.track.spec import TrackSpec
 
 _BY_POSITION = "set `numbering: {documents: position}`"
 _REMEDIES = {
@@ -22,6 +24,8 @@ _REMEDIES = {
 
 @dataclass(eq=False)
 class Corpus:
+    """The ids and lengths of a track's documents, and their words if baselines need them."""
+
     position: dict[str, int] = field(default_factory=dict)
     """Each document's place in the corpus, by id and in order."""
     word_counts: list[int] = field(default_factory=list)
@@ -29,6 +33,7 @@ class Corpus:
     numbers: set[str] = field(default_factory=set)
     """The ids that are numbers and not text."""
     words: CorpusWords = field(default_factory=CorpusWords)
+    files: list[Path] = field(default_factory=list)
     hashes: dict[Path, str] = field(default_factory=dict)
     notices: list[Problem] = field(default_factory=list)
 
@@ -60,6 +65,29 @@ class _Lengths(Mapping[str, int]):
         return len(self._corpus.position)
 
 
+def corpus_files(spec: TrackSpec, besides: Iterable[Path] = ()) -> list[Path]:
+    if not (files := spec.matching(spec.track.corpus, "corpus", besides=besides)):
+        raise spec.refusal("no document file is named", "Give `corpus: FILES`.", "corpus")
+    return files
+
+
+def load_corpus(spec: TrackSpec, workers: Workers, log: ReadLog, *, indexed: bool = True) -> Corpus:
+    """Its words are kept only for baselines, and only if they are to be `indexed`."""
+    track = spec.track
+    by_position = track.numbering.documents == "position"
+    keep_words = indexed and bool(track.runs.baselines)
+
+    def read(log: ReadLog) -> Corpus:
+        files, progress = corpus_files(spec), workers.progress
+        corpus = read_corpus(
+            files, by_position=by_position, keep_words=keep_words, progress=progress
+        )
+        log.add(ReadLog(corpus.notices, corpus.hashes))
+        return corpus
+
+    return spec.cached(("corpus", *track.corpus, by_position, keep_words), read, log)
+
+
 def read_corpus(
     files: Sequence[Path],
     *,
@@ -69,7 +97,7 @@ def read_corpus(
 ) -> Corpus:
     """Every file is read, so that one refusal lists the problems of them all."""
     distinct = list({os.path.realpath(path): path for path in files}.values())
-    reader = _Reader(by_position, keep_words)
+    reader = _Reader(by_position, keep_words, Corpus(files=list(files)))
     for done, path in enumerate(distinct, 1):
         try:
             reader.add_file(path)
@@ -90,9 +118,11 @@ def read_corpus(
 
 @dataclass(eq=False)
 class _Reader:
+    """Builds a corpus, and gathers the problems of its files."""
+
     by_position: bool
     keep_words: bool
-    corpus: Corpus = field(default_factory=Corpus)
+    corpus: Corpus
     places: list[tuple[str, int]] = field(default_factory=list)
     """Each document's file and line."""
     problems: list[Problem] = field(default_factory=list)

@@ -18,21 +18,22 @@ from campaign.core.workers import Workers
 from campaign.inference.model import RelevanceModel
 from campaign.judging.assessed import Assessed
 from campaign.judging.assessors import Assessor, GroundTruth, Panel, SimulatedJudge
-from campaign.judging.dispatch import Dispatcher, Rules
 from campaign.judging.limits import Budget, StoppingRules
-from campaign.judging.loop import JudgingLoop, Trace, as_sample
+from campaign.judging.loop import JudgingLoop, Trace
 from campaign.pooling.candidates import Candidates
 from campaign.pooling.depth import depth_pool
 from campaign.pooling.strategy import Strategy, start
 from campaign.scoring.parameters import gains_of
 from campaign.scoring.scorer import Conventions, Scorer
-from campaign.track.ledger_labels import LedgerLabels, team_size
 from campaign.track.pool_choice import DEFAULT_DEPTH, PoolChoice
+from campaign.track.sources.base import JudgmentSource
 from campaign.track.staffing import Staff
 
 
 @dataclass(frozen=True, eq=False)
 class TrackJudging:
+    """A pooled track. Its source gives its judgments, and studies can judge it in other ways."""
+
     track: Track
     choice: PoolChoice
     pool: Pool
@@ -42,57 +43,49 @@ class TrackJudging:
     loop: JudgingLoop
     panel: Panel
     seed: int
-    ledger: LedgerLabels | None = None
+    source: JudgmentSource
 
     @classmethod
     def of(
         cls,
         track: Track,
         runs: RunSet,
-        labels: Qrels,
+        source: JudgmentSource,
         words: Mapping[str, int] | None,
         staff: Staff,
         panel: Panel,
         choice: PoolChoice,
         seed: int,
         workers: Workers,
-        ledger: LedgerLabels | None = None,
     ) -> Self:
         depths = (track.studies.depth and track.studies.depth.depths) or []
         pool = depth_pool(runs, choice.contributors, max([choice.depth, *depths]))
-        table, threshold = pool.pairs.union(labels.pairs), track.relevance.threshold
+        table, threshold = pool.pairs.union(source.labels.pairs), track.relevance.threshold
         conventions = Conventions(threshold, gains_of(track.relevance.gains), track.compat)
         lengths = document_lengths(table, words, staff.tariff.words_per_document)
-        team = team_size(track, ledger.worklog) if ledger else len(staff.assessors)
-        meter = staff.meter(len(runs.topics), team, lengths)
+        meter = staff.meter(len(runs.topics), lengths)
         owner = None if track.judging.open_panel else panel.owner
         loop = JudgingLoop(table, meter, track.judging.panel.merge, threshold, owner)
-        pool, labels = pool.on(table), labels.on(table)
+        pool, labels = pool.on(table), source.labels.on(table)
         scorer = Scorer.of(runs, table, conventions, workers)
         model = RelevanceModel(table, scorer.matches, pool.to_depth(choice.depth))
         scorer = replace(scorer, model=model)
-        return cls(track, choice, pool, labels, scorer, loop, panel, seed, ledger)
+        return cls(track, choice, pool, labels, scorer, loop, panel, seed, source)
 
     @property
-    def recorded(self) -> bool:
-        """The labels were really given, and are used as they are. Otherwise they are a truth."""
-        return not (self.track.judging.truth or self.track.runs.synthetic)
+    def pooled(self) -> Mask:
+        """The pairs within the track's own depth."""
+        return self.pool.to_depth(self.choice.depth)
 
     @property
     def labelled(self) -> Mask:
-        """A -2 is a label of a kind. A -1 is none, though in a record it shows what was pooled."""
-        unknown = [UNPOOLED] if self.recorded else [UNPOOLED, UNJUDGED]
+        """The pairs that the source covers. A -2 counts, and so does a -1 unless in a truth."""
+        unknown = [UNPOOLED, UNJUDGED] if self.source.is_truth else [UNPOOLED]
         return np.isin(self.labels.grade, unknown, invert=True)
 
     @cached_property
     def trace(self) -> Trace:
-        if not self.recorded:
-            return self.judge_as_set(self.choice.contributors)
-        if self.ledger:
-            return self._ledger_trace(self.ledger)
-        pairs = np.flatnonzero(self.labels.judged)
-        judgments = replace(self.loop.meter.as_expected(pairs), grade=self.labels.grade[pairs])
-        return Trace(judgments, replace(self.loop.assess(judgments), qrels=self.labels))
+        return self.source.trace(self)
 
     @property
     def final(self) -> Assessed:
@@ -101,7 +94,7 @@ class TrackJudging:
     def whole_pool(self, depth: int) -> Assessed:
         """Every pair to `depth` judged. What the track itself judged keeps its label and cost."""
         final, rest = self.final, self.pool.to_depth(depth) & ~self.final.paid
-        if self.recorded or not rest.any():
+        if not (self.source.is_truth and rest.any()):
             return final
         more = self.loop.assess(self._judge(1).judge(np.flatnonzero(rest)))
         qrels = Qrels(self.loop.table, np.where(rest, more.qrels.grade, final.qrels.grade))
@@ -130,40 +123,23 @@ class TrackJudging:
         chooser = start(strategy.name, strategy.parameters, candidates)
         return self.loop.run(chooser, candidates, self._judge(trial), budget, stop)
 
-    def dispatcher(self) -> Dispatcher:
-        """For a ledger. It draws as a simulation's first trial does."""
-        assert self.ledger is not None
-        assessors, pool = self.track.judging.assessors, self.track.pool
-        claimed = np.array([bool(each.topics) for each in assessors])[self.panel.owner]
-        rules = Rules(self.panel, claimed, pool.budget, pool.stop)
-        return Dispatcher(self.ledger.worklog, self.loop, self._offered, self._begin, rules)
+    @cached_property
+    def first_candidates(self) -> Candidates:
+        """As the first trial offers them to the track's own strategy."""
+        return self._for_trial(self.candidates(self.choice.contributors), 1, self.track.pool.budget)
+
+    def first_strategy(self) -> Strategy:
+        """The track's own strategy, newly started on `first_candidates`."""
+        strategy = self.track.pool.strategy
+        return start(strategy.name, strategy.parameters, self.first_candidates)
 
     def _for_trial(self, candidates: Candidates, trial: int, budget: Budget | None) -> Candidates:
         seed, threshold = (self.seed, trial), self.loop.threshold
         return replace(candidates, threshold=threshold, seed=seed, budgeted=bool(budget))
 
-    @cached_property
-    def _offered(self) -> Candidates:
-        return self._for_trial(self.candidates(self.choice.contributors), 1, self.track.pool.budget)
-
-    def _begin(self) -> Strategy:
-        strategy = self.track.pool.strategy
-        return start(strategy.name, strategy.parameters, self._offered)
-
-    def _ledger_trace(self, ledger: LedgerLabels) -> Trace:
-        judgments, assessed = ledger.judgments(self.loop), ledger.assessed(self.loop)
-        if self.track.pool.is_whole:  # what is still to judge is pooled, and not yet paid for
-            grade = assessed.qrels.grade
-            waiting = self.pool.to_depth(self.choice.depth) & ~assessed.paid
-            qrels = replace(assessed.qrels, grade=np.where(waiting, UNJUDGED, grade))
-            assessed = replace(assessed, qrels=qrels)
-        elif (stratum := getattr(self._begin(), "stratum", None)) is not None:
-            assessed = as_sample(assessed, self._offered.in_table, stratum)
-        return Trace(judgments, assessed)
-
     def _judge(self, trial: int) -> SimulatedJudge:
         panel = self.panel
-        if self.recorded:  # real labels are replayed as they are, whatever models the config names
+        if not self.source.is_truth:  # real labels are replayed, whatever models the config names
             panel = Panel([Assessor("recorded")], np.zeros(len(self.labels.topics), np.int64))
         return SimulatedJudge(self._ground_truth, panel, self.loop.meter, self.seed, trial)
 
@@ -181,7 +157,7 @@ class TrackJudging:
             usual = depth_pool(runs, self.choice.contributors, DEFAULT_DEPTH).pairs
             known = np.diff(usual.offsets)
             relevant = usual.per_topic(labels.on(usual).grade >= self.loop.threshold)
-        pooled = table.per_topic(self.pool.to_depth(self.choice.depth))
+        pooled = table.per_topic(self.pooled)
         return GroundTruth(labels, self.loop.threshold, best_rank, relevant, known, pooled)
 
 

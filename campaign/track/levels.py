@@ -52,7 +52,9 @@ def contributions_of(judging: TrackJudging) -> Contributions:
         scorer.matches,
         choice.depth,
         judging.final,
-        None if judging.recorded or whole else lambda *given: judging.judge_as_set(*given).assessed,
+        None
+        if whole or not judging.source.is_truth
+        else lambda *given: judging.judge_as_set(*given).assessed,
     )
 
 

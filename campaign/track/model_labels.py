@@ -2,17 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from campaign.core.arrays import Floats, Mask
 from campaign.core.pairs import Pairs
+from campaign.core.problems import raise_errors
 from campaign.core.qrels import UNPOOLED, Qrels
 from campaign.core.strings import Strings
 from campaign.core.topics import match_topics, merged_topics, unmatched_topics
+from campaign.formats.qrels import graded_rows
 from campaign.judging.cost import TOKENS, Meter
 from campaign.judging.worklog import Worklog
+from campaign.track.read_log import ReadLog
+from campaign.track.spec import TrackSpec
+
+if TYPE_CHECKING:
+    from campaign.track.judging import TrackJudging
 
 Samples = tuple[list[str], Strings, Floats]
 """The topic, document and grade of each label. A pair may repeat, and a grade be a fraction."""
@@ -57,6 +64,13 @@ class ModelLabels:
         grade[theirs[answered]] = people.grade[answered]
         return Qrels(table, grade)
 
+    def use(self, judging: TrackJudging) -> ModelUse:
+        qrels, answered = judging.final.qrels, judging.source.answered(judging.final)
+        filled = self.filling(qrels, answered)
+        added = int(filled.judged.sum() - (qrels.judged & answered).sum())
+        cost = self.price(judging.loop.meter, judging.track.judging.cost.per_million_tokens)
+        return ModelUse(filled, self.count, added, cost, alone=not answered.any())
+
     def price(self, meter: Meter, per_million_tokens: float | None) -> float | None:
         """Of the tokens, with each label taken to be of the pool's mean document."""
         if per_million_tokens is None:
@@ -78,6 +92,23 @@ class ModelUse:
     cost: float | None
     alone: bool
     """No person has given a grade, so the campaign ran on the model's labels."""
+
+
+def read_model_labels(
+    spec: TrackSpec, topics: Sequence[str], held: Sequence[Samples], log: ReadLog
+) -> tuple[ModelLabels | None, dict[str, int]]:
+    """Those that the source `held` and those of the config's files, and each file's count."""
+    track, samples, counts = spec.track, list(held), {}
+    for number, written in enumerate(track.judging.model_labels):
+        file = spec.read_file(written, log, "judging", "model_labels", number)
+        rows, grade, problems = graded_rows(file, fractions=True)
+        raise_errors(problems)
+        log.notices += problems
+        given = rows.where(grade >= 0)
+        counts[written] = len(given)
+        samples.append((given["topic"].tolist(), given["doc"], grade[grade >= 0]))
+    found = ModelLabels.of(samples, topics, track.exclude_topics)
+    return found and found.mapped(track.relevance.map), counts
 
 
 def ledger_samples(log: Worklog) -> Samples:

@@ -26,18 +26,14 @@ from campaign.studies.reference import References
 from campaign.studies.runner import run_studies
 from campaign.studies.significance import Survival
 from campaign.studies.unpooled import UnpooledStudy
-from campaign.track.inputs import TrackReader
+from campaign.track.inputs import TrackInputs
 from campaign.track.judging import TrackJudging
 from campaign.track.levels import contributions_of, study_levels, with_usual_levels
-from campaign.track.model_labels import ModelUse
 from campaign.track.overview import overview
-from campaign.track.pooled import judge_track
-from campaign.track.progress import LedgerProgress
 from campaign.track.result import Effort, TrackResult
 
 
-def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
-    inputs, judging = judge_track(reader, workers)
+def run_track(inputs: TrackInputs, judging: TrackJudging, workers: Workers) -> TrackResult:
     contributions = contributions_of(judging)
     track = with_usual_levels(judging, contributions)
     runs, labels, final, seed = inputs.runs, judging.labels, judging.final.qrels, judging.seed
@@ -46,7 +42,7 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
         replace(judging.scorer, topics=final.judged_topics, final=final),
         parse_measures(track.measures),
     )
-    truth = None if judging.recorded else labels
+    truth = labels if judging.source.is_truth else None
     references = References.of(scorer, measures, final, truth, seed)
     levels = list(study_levels(track.studies, judging, contributions))
     survival, doubts = None, []
@@ -75,7 +71,7 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
         settings=track,
         run_metadata=runs.run_metadata,
         titles=inputs.titles,
-        source="recorded" if judging.recorded else "complete truth" if labels.complete else "truth",
+        source=judging.source.kind,
         label_count=int(np.count_nonzero(inputs.labels.judged)),
         pool=judging.choice,
         candidates=int(np.count_nonzero(judging.pool.to_depth(depth))),
@@ -106,23 +102,9 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
             ),
             *label_notices(final.for_topics(scorer.topics), threshold, measures),
         ],
-        progress=LedgerProgress.of(judging.dispatcher()) if judging.ledger else None,
-        model=_model_use(reader, judging),
+        progress=judging.source.progress(judging),
+        model=inputs.model.use(judging) if inputs.model else None,
     )
-
-
-def _model_use(reader: TrackReader, judging: TrackJudging) -> ModelUse | None:
-    if reader.model is None:
-        return None
-    final = judging.final
-    # In a ledger, "cannot judge" is a person's answer too.
-    answered = final.paid if judging.ledger else final.qrels.judged
-    if reader.model_alone:
-        answered = np.zeros_like(answered)
-    filled = reader.model.filling(final.qrels, answered)
-    added = int(filled.judged.sum() - (final.qrels.judged & answered).sum())
-    cost = reader.model.price(judging.loop.meter, judging.track.judging.cost.per_million_tokens)
-    return ModelUse(filled, reader.model.count, added, cost, reader.model_alone)
 
 
 def _scoring_notices(judging: TrackJudging) -> Iterator[Problem]:
@@ -130,9 +112,7 @@ def _scoring_notices(judging: TrackJudging) -> Iterator[Problem]:
     if lost := unmatched_topics(final.topics, final.judged_topics):
         cause = f"no pair is judged in {counted(len(lost), 'topic')}: {listing(lost)}"
         yield notice("lost-topics", cause, "They are not scored.")
-    known = judging.labels.grade > 0 if judging.labels.complete else judging.labels.pooled
-    if judging.ledger:  # a run is no stranger for being unjudged as yet
-        known = known | judging.pool.to_depth(judging.choice.depth)
+    known = judging.source.known(judging)
     yield from stranger_notices(scorer.runs.names, [known[m.pair].any() for m in scorer.matches])
 
 

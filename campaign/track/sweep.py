@@ -20,9 +20,10 @@ from campaign.runtime.cluster import in_processes, pickled
 from campaign.runtime.plugins import Extensions, plugins_in_use
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.studies.results import StudyRow
-from campaign.track.cache import CachingReader, Memory, remember
 from campaign.track.campaign import run_campaign
+from campaign.track.inputs import filled_cache
 from campaign.track.result import TrackResult
+from campaign.track.spec import ReadCache
 
 _COLUMNS = ["track", *(column.name for column in fields(StudyRow))]
 
@@ -65,7 +66,7 @@ def run_sweep(config: Config, cell_cache: CellCache, workers: Workers) -> SweepR
     resumed = len(done)
     waiting = {key: cell.config for key, cell in zip(keys, cells, strict=True) if key not in done}
     names, configs = list(waiting), list(waiting.values())
-    work = partial(_run_cell, remember(configs, workers))
+    work = partial(_run_cell, filled_cache(configs, workers))
     with closing(in_processes(work, configs, workers)) as finished:
         for at, result in finished:
             cell_cache.put(names[at], result)
@@ -98,8 +99,8 @@ def _key(config: Config, code: bytes) -> str:
     return hashlib.sha256(identity.encode() + code).hexdigest()
 
 
-def _run_cell(memory: Memory, config: Config) -> CellResult:
-    result = run_campaign(config, SERIAL, partial(CachingReader, memory=memory))
+def _run_cell(cache: ReadCache, config: Config) -> CellResult:
+    result = run_campaign(config, SERIAL, cache)
     rows = [[track.name, *row] for track in result.tracks for row in _rows(track)]
     notices = [line for track in result.tracks for line in map(str, track.notices)]
     return CellResult(rows, notices, {str(path): sha for path, sha in result.input_hashes.items()})

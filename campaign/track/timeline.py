@@ -1,24 +1,26 @@
 """A track's judgments played back in order."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints
+from campaign.core.arrays import Floats
 from campaign.core.workers import Workers
 from campaign.judging.cost import Cost
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.scoring.names import parse_measures
 from campaign.scoring.scorer import overall
-from campaign.track.inputs import TrackReader
-from campaign.track.judging import TrackJudging
 from campaign.track.pooled import judge_track
+from campaign.track.spec import TrackSpec
 
 MEASURES = ("map", "bpref")
 
 
 @dataclass(frozen=True, eq=False)
 class Moment:
+    """The cost and the scores after some of the judgments."""
+
     cost: Cost
     relevant: int
     scores: Floats
@@ -29,18 +31,23 @@ class Moment:
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
+    """How a track's ranking settled as its judgments came in."""
+
     track: str
     runs: tuple[str, ...]
     judgments: int
     by_rank: bool
     """The judgments came without an order, so the shallowest in the pool are played first."""
     moments: list[Moment]
+    input_hashes: dict[Path, str]
 
 
-def timeline(reader: TrackReader, workers: Workers, steps: int, at: int | None = None) -> Timeline:
+def timeline(spec: TrackSpec, workers: Workers, steps: int, at: int | None = None) -> Timeline:
     """`steps` moments, evenly spaced up to `at` judgments. All are scored on the final topics."""
-    judging = judge_track(reader, workers)[1]
-    made, loop, place = judging.trace.judgments, judging.loop, _places(judging)
+    inputs, judging = judge_track(spec, workers)
+    made, loop, order = judging.trace.judgments, judging.loop, judging.source.order(judging)
+    key = judging.pool.best_rank[made.pair] if order is None else order
+    place = np.argsort(np.argsort(key, kind="stable"))  # how many judgments came before each
     scorer = replace(judging.scorer, topics=judging.final.qrels.judged_topics)
     measures, last = parse_measures(MEASURES), len(made) if at is None else min(at, len(made))
 
@@ -60,14 +67,5 @@ def timeline(reader: TrackReader, workers: Workers, steps: int, at: int | None =
         Moment(cost, relevant, scores, kendall_tau(runs_above(final), runs_above(scores)).tolist())
         for cost, relevant, scores in states
     ]
-    by_rank = judging.recorded and not judging.ledger
-    return Timeline(judging.track.name, scorer.runs.names, len(made), by_rank, moments)
-
-
-def _places(judging: TrackJudging) -> Ints:
-    """For each judgment, how many were made before it."""
-    made = judging.trace.judgments
-    if not judging.recorded:
-        return np.arange(len(made))
-    key = judging.ledger.logged.number if judging.ledger else judging.pool.best_rank[made.pair]
-    return np.argsort(np.argsort(key, kind="stable"))
+    name, by_rank = judging.track.name, order is None
+    return Timeline(name, scorer.runs.names, len(made), by_rank, moments, inputs.hashes)

@@ -33,7 +33,7 @@ def judging_app(
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     pages = Environment(loader=PackageLoader("campaign.web"), autoescape=True)
     pages.undefined = StrictUndefined
-    pages.globals["campaign"] = assignments.track.reader.config.campaign.name
+    pages.globals["campaign"] = assignments.track.spec.config.campaign.name
     assessor_page = add_assessor_routes(app, assignments, texts, links, pages)
     overview = add_organiser_routes(app, assignments, texts, links, pages)
 

@@ -19,7 +19,8 @@ from campaign.core.records import Record
 from campaign.core.workers import SERIAL
 from campaign.formats import pieces
 from campaign.formats.ledger import Ledger, read_ledger
-from campaign.track.inputs import TrackReader
+from campaign.track.inputs import load_track
+from campaign.track.spec import TrackSpec
 
 JUDGE = ("--assessor", "first")
 
@@ -54,8 +55,7 @@ def test_reading_makes_and_changes_nothing(cli, tmp_path):
         assert {path: path.read_bytes() for path in config.parent.glob("*.*")} == before
 
     read_all()
-    reader = TrackReader(load_config(config), 0)
-    labels = reader.labels(reader.topics())
+    labels = load_track(TrackSpec(load_config(config), 0), SERIAL).labels
     assert (labels.topics, len(labels.pairs)) == (("1", "2", "3"), 0)
     assert "0 of 36 pooled pairs" in cli("run", config, code=1).err
     cli("judge", config, *JUDGE, stdin=b"1\n")

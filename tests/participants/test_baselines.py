@@ -20,7 +20,11 @@ from campaign.participants.baselines import baseline_runs
 from campaign.participants.index import CorpusWords
 from campaign.participants.retrieval import Searcher
 from campaign.participants.tokens import Analyzer
-from campaign.track.inputs import TrackReader
+from campaign.track.baselines import TrackBaselines
+from campaign.track.corpus import load_corpus
+from campaign.track.inputs import load_track
+from campaign.track.read_log import ReadLog
+from campaign.track.spec import TrackSpec
 
 BM25S_MAP = {
     "adi": 0.415,
@@ -81,8 +85,8 @@ def track(write):
     return config
 
 
-def read(config, workers=SERIAL, **options):
-    return TrackReader(load_config(config), 0).read(workers, **options)
+def read(config, workers=SERIAL):
+    return load_track(TrackSpec(load_config(config), 0), workers)
 
 
 def test_terms():
@@ -250,13 +254,14 @@ def test_padded_numbers_match_in_qrels_and_in_submitted_runs(track):
 
 
 def test_word_counts_are_read_only_when_needed(track, tmp_path):
-    config = track({"r": ranked("a b")}, runs="r")
-    unread, counted = read(config), read(config, need_words=True)
+    files, cost = {"r": ranked("a b")}, {"seconds_per_word": 1, "words_per_document": 9}
+    by_word = {"recorded": "qrels", "cost": cost}
+    unread, counted = read(track(files, runs="r")), read(track(files, runs="r", judging=by_word))
     assert unread.words is None
     assert tmp_path / "docs" not in unread.hashes
     assert counted.words == {"a": 3, "b": 2, "c": 4}
     assert tmp_path / "docs" in counted.hashes
-    assert read(track(runs="r", corpus=None), need_words=True).words is None
+    assert read(track(runs="r", corpus=None, judging=by_word)).words is None
 
 
 def test_the_example(cli, tmp_path):
@@ -270,14 +275,14 @@ def test_the_example(cli, tmp_path):
 
 
 def classic(name, **changes):
-    """A reader for a classic collection's first track, with `bm25` as its only run."""
+    """A spec for a classic collection's first track, with `bm25` as its only run."""
     config = load_config(ROOT / "configs" / f"{name}.yaml")
     first = config.campaign.tracks[0]
     (plain,) = (run for run in baseline_runs(first.runs.baselines) if run.metadata.name == "bm25")
     runs = Runs.model_validate({"baselines": {"model": "bm25", "query": plain.query}})
     tracks = [first.model_copy(update={"runs": runs, **changes})]
     narrowed = config.campaign.model_copy(update={"tracks": tracks})
-    return TrackReader(replace(config, campaign=narrowed), 0)
+    return TrackSpec(replace(config, campaign=narrowed), 0)
 
 
 def mean_average_precision(rankings, labels):
@@ -294,18 +299,18 @@ def mean_average_precision(rankings, labels):
 @pytest.mark.parametrize("name", BM25S_MAP)
 def test_bm25_on_the_classic_collections(data, name):
     bm25s = pytest.importorskip("bm25s")
-    reader = classic(name)
-    inputs = reader.read(SERIAL, need_words=True)
+    spec = classic(name)
+    inputs = load_track(spec, SERIAL)
     (run,) = inputs.runs.runs
     ours = mean_average_precision(np.split(run.docs.tolist(), run.offsets[1:-1]), inputs.labels)
     assert len(run.topics) == JUDGED_TOPICS[name]
     assert ours == pytest.approx(BM25S_MAP[name], abs=0.03)
 
-    file = read_source(reader.config.folder / reader.config.expand(reader.track.corpus[0]))
+    file = read_source(spec.config.folder / spec.config.expand(spec.track.corpus[0]))
     terms, peer = Analyzer().terms, bm25s.BM25(k1=1.2, b=0.75)
     peer.index([terms(doc.text) for doc in parse_documents(file).documents], show_progress=False)
-    (texts,) = reader.baselines().queries(run.topics, reader.topics()).values()
-    ids, rankings = list(inputs.words), []
+    (texts,) = TrackBaselines(spec, ReadLog()).queries(run.topics, inputs.topics).values()
+    ids, rankings = list(load_corpus(spec, SERIAL, ReadLog()).position), []
     for text in texts:
         scores = peer.get_scores(terms(text))
         rankings.append(in_order({ids[at]: scores[at] for at in np.flatnonzero(scores)})[:1000])
@@ -315,22 +320,22 @@ def test_bm25_on_the_classic_collections(data, name):
 @pytest.mark.parametrize(("name", "setting"), [("cran", "topics"), ("time", "documents")])
 def test_collections_numbered_by_position_are_refused_without_the_setting(data, name, setting):
     with pytest.raises(campaign.InputError, match=f"numbering: {{{setting}: position}}"):
-        classic(name, numbering=Numbering()).read(SERIAL)
+        load_track(classic(name, numbering=Numbering()), SERIAL)
 
 
 def test_cacm_qrels_lose_their_padding(data):
-    inputs = classic("cacm").read(SERIAL)
+    inputs = load_track(classic("cacm"), SERIAL)
     assert "756" in inputs.labels.pairs.docs.tolist()
     assert "absent-documents" not in [each.kind for each in inputs.notices]
 
 
 def test_cran_grades_are_turned_round(data):
-    labels = classic("cran").read(SERIAL).labels
+    labels = load_track(classic("cran"), SERIAL).labels
     assert Counter(labels.grade.tolist()) == {4: 128, 3: 387, 2: 734, 1: 363, 0: 225}
 
 
 def test_time_names_two_documents_that_it_lacks(data):
-    assert any("424, 425" in str(each) for each in classic("time").read(SERIAL).notices)
+    assert any("424, 425" in str(each) for each in load_track(classic("time"), SERIAL).notices)
 
 
 @pytest.mark.parametrize("name", ["adi", "med"])
