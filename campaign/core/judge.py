@@ -21,7 +21,7 @@ class Judgments:
     adjudication: Mask
     """Made by the adjudicator, to settle a disagreement."""
     stands: Mask = field(default_factory=lambda: np.zeros(0, np.bool_))
-    """False for one that is paid for and has no say, such as a ruling that was overruled."""
+    """False for one that is paid for and does not count, such as a replaced adjudication."""
 
     def __post_init__(self) -> None:
         if not len(self.stands):  # left out, they all stand
@@ -45,5 +45,7 @@ class Judgments:
 
 
 class Judge(Protocol):
+    """Whoever can be asked for judgments."""
+
     def judge(self, pairs: Ints) -> Judgments:
         """At least one judgment of each pair, in the order of `pairs`."""

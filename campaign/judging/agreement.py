@@ -11,6 +11,8 @@ from campaign.core.arrays import Floats, Ints, spans
 
 @dataclass(frozen=True)
 class PairAgreement:
+    """How far two assessors agree on the items that both judged."""
+
     first: int
     second: int
     shared: int
@@ -23,6 +25,8 @@ class PairAgreement:
 
 @dataclass(frozen=True)
 class Agreement:
+    """How far a panel agrees, two by two and as a whole."""
+
     pairs: list[PairAgreement]
     shared: int
     """The items with more than one grade."""

@@ -5,26 +5,29 @@ from typing import Self
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Mask
+from campaign.core.arrays import Mask
 from campaign.core.qrels import UNJUDGED, Qrels
+from campaign.judging.usage import Usage
 
 
 @dataclass(frozen=True, eq=False)
 class Assessed:
+    """Merged grades, with the pairs that were paid for and what each took."""
+
     qrels: Qrels
-    usage: Floats
-    """(rows, pairs): what judging each pair takes, in the rows that `cost` names."""
+    usage: Usage
+    """(pairs,): what judging each pair takes."""
     paid: Mask
-    sunk: Floats | None = None
-    """(rows, topics + 1): work that was paid for and left no grade, as it was undone or withdrawn.
+    sunk: Usage | None = None
+    """(topics + 1,): work that was paid for and left no grade, as it was undone or withdrawn.
 
     The last column is for topics that the track no longer has.
     """
 
     @property
-    def total(self) -> Floats:
-        total = self.usage @ self.paid.astype(np.float64)
-        return total if self.sunk is None else total + self.sunk.sum(axis=1)
+    def total(self) -> Usage:
+        total = Usage(self.usage.rows @ self.paid.astype(np.float64))
+        return total if self.sunk is None else total + self.sunk.sum()
 
     def within(self, pool: Mask) -> Self:
         """As if only `pool` had been pooled."""

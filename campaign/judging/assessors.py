@@ -15,6 +15,8 @@ from campaign.judging.models import Work, given_grades
 
 @dataclass(frozen=True)
 class Assessor:
+    """A named assessor, and the model of their errors."""
+
     name: str
     model: str = "perfect"
     parameters: Mapping[str, object] = field(default_factory=dict)
@@ -22,6 +24,8 @@ class Assessor:
 
 @dataclass(frozen=True, eq=False)
 class Panel:
+    """A track's assessors, and how the pairs are shared among them."""
+
     assessors: Sequence[Assessor]
     owner: Ints
     """(topics,): who judges all of a topic's pairs."""
@@ -49,17 +53,13 @@ class GroundTruth:
 
 
 class SimulatedJudge:
-    """It remembers how far each assessor has come in each topic, as some models tire."""
+    """A simulated panel. It counts each assessor's work in each topic, as some models tire."""
 
     def __init__(
         self, ground_truth: GroundTruth, panel: Panel, meter: Meter, seed: int, trial: int
     ) -> None:
-        self._ground_truth, self._panel, self._meter, self._seed = (
-            ground_truth,
-            panel,
-            meter,
-            (seed, trial),
-        )
+        self._ground_truth, self._panel, self._meter = ground_truth, panel, meter
+        self._seed = seed, trial
         self._table = ground_truth.truth.pairs
         self._regulars = np.array(
             [at for at in range(len(panel.assessors)) if at != panel.adjudicator]
@@ -106,11 +106,8 @@ class SimulatedJudge:
         return Judgments(pairs, who, grade, seconds, np.full(len(pairs), adjudication))
 
     def _grades(self, index: int, pairs: Ints) -> Ints:
-        ground_truth, assessor, topic = (
-            self._ground_truth,
-            self._panel.assessors[index],
-            self._table.topic[pairs],
-        )
+        ground_truth, assessor = self._ground_truth, self._panel.assessors[index]
+        topic = self._table.topic[pairs]
         seen, said, last = self._seen[index], self._said[index], self._last[index]
         counts = np.bincount(topic, minlength=len(seen))
         work = Work(

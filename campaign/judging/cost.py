@@ -14,16 +14,10 @@ from campaign.core.judge import Judgments
 from campaign.core.qrels import UNJUDGED
 from campaign.core.randomness import uniform
 from campaign.core.settings import Amount, Count, Positive, Settings
+from campaign.judging.usage import Usage
 
 Unit = Literal["judgments", "hours", "money"]
 
-USAGE_ROWS = 5
-JUDGMENTS, SECONDS, TOKENS, SQUARED_SECONDS, EXTRA_PAY = range(USAGE_ROWS)
-"""The rows of a *usage* array.
-
-The squared expected times are for the interval. The extra pay is what assessors with rates of their
-own get above the track's tariff, or below it.
-"""
 ANYONE = -1
 """In place of an assessor who is not known yet."""
 
@@ -68,6 +62,8 @@ class Tariff(Settings):
 
 @dataclass(frozen=True)
 class Cost:
+    """Some judging, in time and in money."""
+
     judgments: int
     hours: float
     days: float
@@ -116,26 +112,34 @@ class Meter:
         anyone, ungraded = np.full(len(pairs), ANYONE), np.full(len(pairs), UNJUDGED)
         return Judgments(pairs, anyone, ungraded, self.expected_seconds(pairs), anyone > 0)
 
-    def usage(self, judgments: Judgments) -> Floats:
-        """(rows, judgments)."""
+    def usage(self, judgments: Judgments) -> Usage:
+        """(judgments,)."""
         tariff, pairs = self.tariff, judgments.pair
         tokens = tariff.tokens_per_judgment + tariff.tokens_per_word * self._words(pairs)
         expected, one = self.expected_seconds(pairs, judgments.adjudication), np.ones(len(pairs))
         extra = self.extra_pay(judgments.assessor, one, judgments.seconds)
-        return np.array([one, judgments.seconds, tokens, expected**2, extra])
+        return Usage(np.array([one, judgments.seconds, tokens, expected**2, extra]))
 
-    def usual(self, pairs: Ints | None = None) -> Floats:
-        """(rows,): of the mean judgment of these pairs, or of any."""
+    def usual(self, pairs: Ints | None = None) -> Usage:
+        """Of the mean judgment of these pairs, or of any."""
         if pairs is None:
             pairs = np.arange(1 if self.words is None else len(self.words))
-        total: Floats = self.usage(self.as_expected(pairs)).sum(axis=1)
-        return total / max(float(total[JUDGMENTS]), 1)
+        total = self.usage(self.as_expected(pairs)).sum()
+        return total / max(float(total.judgments), 1)
 
-    @property
-    def adjudication_extra_seconds(self) -> float:
-        """How much longer than an opinion a ruling is expected to take."""
-        usual = self.tariff.seconds_per_judgment
-        return (self.tariff.adjudication_seconds or usual) - usual
+    def worked(
+        self,
+        usual: Usage,
+        judgments: Floats | int,
+        seconds: Floats | float,
+        untimed: Floats | int,
+        untimed_adjudications: Floats | int,
+    ) -> Usage:
+        """Of work that was done, in which an `untimed` judgment takes the `usual` time."""
+        usage, base = usual * judgments, self.tariff.seconds_per_judgment
+        longer = (self.tariff.adjudication_seconds or base) - base
+        usage.seconds = seconds + usual.seconds * untimed + longer * untimed_adjudications
+        return usage
 
     def usage_of(
         self,
@@ -144,12 +148,10 @@ class Meter:
         seconds: float,
         untimed: int,
         untimed_adjudications: int,
-    ) -> Floats:
-        """(rows,): of one person's work, in which an `untimed` judgment takes the usual time."""
-        usage = self._usual * judgments
-        usage[SECONDS] = seconds + self._usual[SECONDS] * untimed
-        usage[SECONDS] += self.adjudication_extra_seconds * untimed_adjudications
-        usage[EXTRA_PAY] = self.extra_pay(np.array(assessor), usage[JUDGMENTS], usage[SECONDS])
+    ) -> Usage:
+        """Of one person's work, at their own rates."""
+        usage = self.worked(self._usual, judgments, seconds, untimed, untimed_adjudications)
+        usage.extra_pay = self.extra_pay(np.array(assessor), usage.judgments, usage.seconds)
         return usage
 
     def extra_pay(self, assessor: Ints, judgments: Floats, seconds: Floats) -> Floats:
@@ -160,7 +162,7 @@ class Meter:
         return extra
 
     @cached_property
-    def _usual(self) -> Floats:
+    def _usual(self) -> Usage:
         return self.usual()
 
     @cached_property
@@ -171,42 +173,42 @@ class Meter:
         extra: Floats = (np.array([*own, base, np.average(own, 0, self.shares or None)]) - base).T
         return extra
 
-    def amount(self, unit: Unit, usage: Floats, overhead: float = 1) -> Floats:
+    def amount(self, unit: Unit, usage: Usage, overhead: float = 1) -> Floats:
         """`overhead` is the share of topic development and training to count."""
         tariff = self.tariff
         fixed_hours = tariff.topic_hours * self.topics + tariff.training_hours * self.assessors
-        seconds = usage[SECONDS] + 3600 * fixed_hours * overhead
+        seconds = usage.seconds + 3600 * fixed_hours * overhead
         pay = (
             seconds * (tariff.hourly_rate or 0) / 3600
-            + usage[JUDGMENTS] * (tariff.per_judgment or 0)
-            + usage[TOKENS] * (tariff.per_million_tokens or 0) / 1e6
+            + usage.judgments * (tariff.per_judgment or 0)
+            + usage.tokens * (tariff.per_million_tokens or 0) / 1e6
         )
         if any(self.rates):
             training = tariff.training_hours * self._extra_rates[0, :-2].sum()
-            pay = pay + usage[EXTRA_PAY] + training * overhead
+            pay = pay + usage.extra_pay + training * overhead
         # Rounded, so that 0.1 + 0.2 does not overrun a budget of 0.3.
         money = np.round(pay * (1 + tariff.platform_fee), 9)
         return np.asarray(
-            {"judgments": usage[JUDGMENTS], "hours": seconds / 3600, "money": money}[unit]
+            {"judgments": usage.judgments, "hours": seconds / 3600, "money": money}[unit]
         )
 
-    def price(self, usage: Floats, overhead: float = 1) -> Cost:
+    def price(self, usage: Usage, overhead: float = 1) -> Cost:
         """The 95% interval spans other draws of the times, and the doubt in a fitted mean time."""
         tariff = self.tariff
-        variance = usage[SQUARED_SECONDS] + (usage[SECONDS] ** 2 / self.timed if self.timed else 0)
+        variance = usage.squared_seconds + (usage.seconds**2 / self.timed if self.timed else 0)
         margin = _NORMAL_95 * math.sqrt(variance * math.expm1(tariff.time_spread**2))
-        cases = np.tile(usage[:, None], 3)
-        cases[SECONDS] += [0, -min(margin, usage[SECONDS]), margin]
+        cases = usage[None] * np.ones(3)
+        cases.seconds += np.array([0, -min(margin, float(usage.seconds)), margin])
         if any(self.rates):
-            longer = cases[SECONDS] - usage[SECONDS]
-            cases[EXTRA_PAY] += self.extra_pay(np.full(3, ANYONE), np.zeros(3), longer)
+            longer = cases.seconds - usage.seconds
+            cases.extra_pay += self.extra_pay(np.full(3, ANYONE), np.zeros(3), longer)
         hours, *hours_interval = self.amount("hours", cases, overhead).tolist()
         money, *money_interval = self.amount("money", cases, overhead).tolist()
         days = hours / tariff.hours_per_day
         shifts = math.ceil(round(days / (tariff.team or self.assessors), 9))
         weekends = max(shifts - 1, 0) // tariff.days_per_week
         return Cost(
-            round(usage[JUDGMENTS]),
+            round(float(usage.judgments)),
             hours,
             days,
             shifts + weekends * (7 - tariff.days_per_week),

@@ -2,10 +2,8 @@
 
 from typing import Any, Literal, Self
 
-import numpy as np
 from pydantic import model_validator
 
-from campaign.core.arrays import Ints, Mask
 from campaign.core.settings import Amount, Count, Positive, Settings
 from campaign.judging.cost import Unit
 
@@ -52,11 +50,3 @@ class StoppingRules(Settings):
         if self.density_below and "at_least" not in self.model_fields_set:
             raise ValueError("`density_below` would stop at the first miss. Set `at_least` too.")
         return self
-
-    def met(self, judged: Ints, relevant: Ints, nonrelevant_streak: Ints) -> Mask:
-        met = (
-            (relevant >= (self.relevant or np.inf))
-            | (nonrelevant_streak >= (self.nonrelevant_in_a_row or np.inf))
-            | (relevant < (self.density_below or 0) * judged)
-        )
-        return met & (judged >= self.at_least)

@@ -15,7 +15,7 @@ _MOST_ROUNDS = 100
 
 
 def merged(judgments: Judgments, rule: Merge, threshold: int, by_owner: Mask | None = None) -> Ints:
-    """A grade for each of the judgments' pairs. A ruling stands, whatever the rule.
+    """A grade for each of the judgments' pairs. An adjudication overrides the rule.
 
     A tie goes to the judgment that is `by_owner`, the topic's own assessor, or else the earliest.
     """
@@ -36,7 +36,7 @@ def merged(judgments: Judgments, rule: Merge, threshold: int, by_owner: Mask | N
     winners = order[np.diff(item[order], prepend=-1) > 0]
     result = np.full(len(offsets) - 1, UNJUDGED, np.int32)
     result[item[winners]] = grade[winners]
-    adjudicated = judgments.adjudication & judgments.stands  # "cannot judge" is a ruling too
+    adjudicated = judgments.adjudication & judgments.stands  # even if it is "cannot judge"
     result[segment_index(offsets)[adjudicated]] = judgments.grade[adjudicated]
     return result
 

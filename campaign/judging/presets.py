@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Preset:
+    """An assessor model with measured settings."""
+
     model: str
     parameters: Mapping[str, object]
     source: str

@@ -11,8 +11,9 @@ from campaign.pooling.strategy import FixedOrder, Strategy, in_turns
 
 
 class JudgingQueue:
-    """A *turn* is a place in the order over all topics, which decides what a budget reaches.
+    """The candidates that await a first judgment, in the strategy's order.
 
+    A *turn* is a place in the order over all topics, which decides what a budget reaches.
     An adaptive strategy's order is not known ahead, so there the topics take turns, and each turn
     is held by a stand-in for whichever candidate will be chosen.
     """

@@ -30,12 +30,13 @@ def pairs_for_sheet(
     else:
         upcoming = _upcoming(dispatcher)
         firsts = [at for at in upcoming if not holders[at]]
-        # A pair that another has in hand already takes the rest of its opinions.
+        # A pair that another has in hand already takes the rest of its judgments.
         seconds = [at for at in upcoming if 0 < holders[at] < dispatcher.wanted[at]]
         seconds += (
             at
-            for at in dispatcher.second_judgments_due()
-            if dispatcher.still_wants(name or "", at) and dispatcher.lacking(at) > holders[at]
+            for at in dispatcher.remaining.second_judgments()
+            if dispatcher.still_wants(name or "", at)
+            and dispatcher.overlap.lacking(at) > holders[at]
         )
     if name:
         may_open = [dispatcher.may_open(name, at) for at in range(len(dispatcher.going))]
@@ -49,7 +50,7 @@ def pairs_for_sheet(
 
 def _upcoming(dispatcher: Dispatcher) -> list[int]:
     """An adaptive strategy knows only each topic's next."""
-    queue, turns = dispatcher.queue, dispatcher.turns_to_come()
+    queue, turns = dispatcher.queue, dispatcher.remaining.turns()
     if dispatcher.looks_ahead:
         return list(queue.order[turns].tolist())
     topics = np.unique(queue.topic[turns]).tolist()

@@ -115,7 +115,7 @@ def cancelled_records(numbers: Sequence[int], records: Sequence[Record]) -> set[
 
 
 def _what_and_when(record: Record) -> tuple[str, float | None, str]:
-    """An opinion and a ruling are alike here, as the config decides which an imported line is."""
+    """Adjudications count as answers, as the config decides which an imported line is."""
     return "answer" if record.kind in ANSWERS else record.kind, record.grade, record.time
 
 

@@ -50,7 +50,7 @@ class Work:
     untimed: int = 0
     """The judgments that came without their seconds."""
     untimed_adjudications: int = 0
-    """Those of them that are rulings, for which the tariff may allow another time."""
+    """Those of them that are adjudications, for which the tariff may allow another time."""
 
     def add(self, account: Account, sign: int = 1) -> None:
         self.judgments += sign * account.paid
@@ -76,7 +76,7 @@ class Logged:
 
 
 class Worklog:
-    """It follows a ledger record by record. `standing.py` has the rules."""
+    """A ledger's answers and work, updated record by record. `standing.py` has the rules."""
 
     def __init__(
         self, topics: tuple[str, ...], names: Iterable[str] = (), grade_map: Mapping[int, int] = {}

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from campaign.core.arrays import Floats
 from campaign.core.judge import Judgments
 from campaign.core.qrels import UNJUDGED
 from campaign.core.records import ANSWERS
 from campaign.judging.agreement import positions_by_value
-from campaign.judging.cost import SECONDS, TOKENS, Meter
+from campaign.judging.cost import Meter
 from campaign.judging.loop import JudgingLoop
+from campaign.judging.usage import Usage
 from campaign.judging.worklog import Worklog
 from campaign.ledger.flags import Comparison, Flag, Opinions, comparisons, flags_of
 from campaign.ledger.live import LiveTrack
@@ -69,7 +69,7 @@ def assessor_statuses(
     columns = made.pair, loop.table.topic[made.pair], made.assessor, grade
     pair, topic, assessor, judgment = (column[~made.adjudication] for column in columns)
     judgments = Opinions(pair, topic, assessor, judgment, seconds[~made.adjudication])
-    compared, flags = comparisons(judgments), flags_of(judgments, meter.usual()[SECONDS])
+    compared, flags = comparisons(judgments), flags_of(judgments, float(meter.usual().seconds))
     names = list(dict.fromkeys([*log.names, *on_sheets]))
     usage, rows = _usage(log, meter, made, len(names)), dict(positions_by_value(made.assessor))
     pay = meter.amount("money", usage, overhead=0).tolist()
@@ -82,7 +82,7 @@ def assessor_statuses(
             assessor=name,
             judgments=len(own),
             cannot_judge=sum(count for each, count in counts.items() if each < 0),
-            hours=float(usage[SECONDS, at]) / 3600,
+            hours=float(usage.seconds[at]) / 3600,
             median_seconds=float(np.median(timed)) if len(timed) else None,
             latest=log.answers[next(reversed(trail))][name].record.time if trail else None,
             model_labelled=False,
@@ -107,17 +107,17 @@ def model_statuses(track: LiveTrack) -> Iterator[ModelStatus]:
     answers = (each for pair in track.worklog.model_labels.values() for each in pair.values())
     counts = Counter(each.record.assessor for each in answers if each.record.grade is not None)
     counts.update(track.model_label_files)
-    tokens = float(track.dispatcher.loop.meter.usual()[TOKENS])
+    tokens = float(track.dispatcher.loop.meter.usual().tokens)
     rate = track.settings.cost.per_million_tokens
     for name, count in counts.items():
         cost = None if rate is None else tokens * count * rate / 1e6
         yield ModelStatus(name, count, tokens * count, cost)
 
 
-def _usage(log: Worklog, meter: Meter, made: Judgments, people: int) -> Floats:
-    """(rows, people): the parts of the track's spend, so that they add up to it."""
-    usage = np.array([np.bincount(made.assessor, row, people) for row in meter.usage(made)], float)
+def _usage(log: Worklog, meter: Meter, made: Judgments, people: int) -> Usage:
+    """(people,): the parts of the track's spend, so that they add up to it."""
+    usage = meter.usage(made).map(lambda row: np.bincount(made.assessor, row, people))
     for (name, _), work in log.sunk().items():
         at = log.names[name]
-        usage[:, at] += meter.usage_of(at, *vars(work).values())
+        usage[at] += meter.usage_of(at, *vars(work).values())
     return usage

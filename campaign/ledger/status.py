@@ -8,12 +8,13 @@ from datetime import date
 
 import numpy as np
 
-from campaign.core.arrays import Floats, reduce_segments
+from campaign.core.arrays import reduce_segments
 from campaign.formats.ledger import read_holds
 from campaign.judging.agreement import Agreement, agreement
 from campaign.judging.assessed import Assessed
-from campaign.judging.cost import EXTRA_PAY, JUDGMENTS, SECONDS, USAGE_ROWS, Cost, Meter, Unit
+from campaign.judging.cost import Cost, Meter, Unit
 from campaign.judging.loop import JudgingLoop
+from campaign.judging.usage import Usage
 from campaign.judging.withdrawal import Batch, batches
 from campaign.ledger.assessor_status import (
     AssessorStatus,
@@ -92,11 +93,11 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
     on_sheets = Counter(
         each.assessor for each in track.open_holds(read_holds(track.path), time.time())
     )
-    left, pace = work_left(track, on_sheets), dispatcher.pace
+    left, pace = work_left(track, on_sheets), dispatcher.expenses.pace
     progress = LedgerProgress.of(dispatcher, left.team)
     # `cost.team` may say that fewer people work at a time than the ledger knows of.
     longest = max(left.longest, progress.to_do / (meter.tariff.team or left.team))
-    finish = finish_date(longest * pace[SECONDS] / 3600, meter.tariff, today)
+    finish = finish_date(longest * float(pace.seconds) / 3600, meter.tariff, today)
     remaining = meter.price(_usage_to_come(track, meter, left, progress), overhead=0)
     if progress.to_do:
         remaining = replace(remaining, calendar_days=(finish - today).days + 1)
@@ -106,7 +107,7 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
         cost=meter.price(assessed.total),
         currency=meter.tariff.currency,
         spend=list(_spend(track, meter, assessed.total)),
-        seconds_per_judgment=float(pace[SECONDS]),
+        seconds_per_judgment=float(pace.seconds),
         remaining=remaining,
         finish=finish.isoformat() if progress.to_do else None,
         agreement=agreement(
@@ -119,7 +120,7 @@ def status_of(track: LiveTrack, today: date | None = None) -> Status:
             for key in map(dispatcher.keys.__getitem__, sorted(dispatcher.disputes))
         ],
         state=progress.state,
-        overhead=meter.price(np.zeros(USAGE_ROWS)),
+        overhead=meter.price(Usage.zeros()),
         busiest=_busiest(left) if longest == left.longest else None,
         models=list(model_statuses(track)),
         imports=batches(log, "import"),
@@ -145,19 +146,19 @@ def _loop(track: LiveTrack, labels: LedgerLabels) -> JudgingLoop:
 
 def _usage_to_come(
     track: LiveTrack, meter: Meter, left: WorkLeft, progress: LedgerProgress
-) -> Floats:
-    """(rows,): with each person's share at their own rates."""
-    pace = track.dispatcher.pace
+) -> Usage:
+    """With each person's share at their own rates."""
+    pace = track.dispatcher.expenses.pace
     usage = pace * progress.to_do
     # Where the budget sets `to_do`, it does so at the mean rate, and the price must match that.
     if any(meter.rates) and not progress.beyond_budget:
         people = np.array([track.worklog.names[name] for name in left.by_name])
-        shares = np.outer(pace, list(left.by_name.values()))
-        usage[EXTRA_PAY] = meter.extra_pay(people, shares[JUDGMENTS], shares[SECONDS]).sum()
+        shares = pace[None] * np.array(list(left.by_name.values()))
+        usage.extra_pay = meter.extra_pay(people, shares.judgments, shares.seconds).sum()
     return usage
 
 
-def _spend(track: LiveTrack, meter: Meter, usage: Floats) -> Iterator[Spend]:
+def _spend(track: LiveTrack, meter: Meter, usage: Usage) -> Iterator[Spend]:
     if budget := track.spec.track.pool.budget:
         scale = 1 if budget.per == "track" else len(track.topics)
         for unit, most in budget.limits.items():
@@ -168,8 +169,8 @@ def _topics(track: LiveTrack, loop: JudgingLoop, assessed: Assessed) -> Iterator
     dispatcher, log = track.dispatcher, track.worklog
     pool = np.bincount([topic for topic, _ in dispatcher.keys], minlength=len(log.topics))
     relevant = loop.table.per_topic(assessed.qrels.grade >= loop.threshold)
-    seconds = reduce_segments(np.add, assessed.usage[SECONDS], loop.table.offsets)
-    to_do = dispatcher.to_do()
+    seconds = reduce_segments(np.add, assessed.usage.seconds, loop.table.offsets)
+    to_do = dispatcher.remaining.to_do()
     for at, topic in enumerate(track.topics):
         counts = int(pool[at]), log.judgments[at], int(to_do[at]), int(relevant[at])
         judged = len(dispatcher.queue.labels[at])

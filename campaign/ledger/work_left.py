@@ -36,7 +36,7 @@ def work_left(track: LiveTrack, on_sheets: Mapping[str, int]) -> WorkLeft:
     """The shares add up to the dispatcher's `to_do`."""
     dispatcher, queue, names = track.dispatcher, track.dispatcher.queue, _judges(track, on_sheets)
     size, position = _team_size(track, len(names)), {name: at for at, name in enumerate(names)}
-    turns = dispatcher.turns_to_come(dispatcher.pace)
+    turns = dispatcher.remaining.turns(dispatcher.expenses.pace)
     topic, repeated = queue.topic[turns], queue.due[turns] > 1
 
     # A topic that the config gives to someone gets its first opinions from them alone.
@@ -49,7 +49,7 @@ def work_left(track: LiveTrack, on_sheets: Mapping[str, int]) -> WorkLeft:
 
     # Each person gives a pair at most one opinion.
     spoken = np.bincount(owner[topic[tied & repeated]], minlength=size).astype(np.float64)
-    waiting = dispatcher.second_judgments_due()
+    waiting = dispatcher.remaining.second_judgments()
     answers = (track.worklog.answers[dispatcher.keys[at]] for at in waiting)
     for name, count in Counter(name for given in answers for name in given).items():
         if name in position:
@@ -59,7 +59,7 @@ def work_left(track: LiveTrack, on_sheets: Mapping[str, int]) -> WorkLeft:
     opened = _levelled(load, int((~tied).sum()), free)
     if opened.any():
         room -= opened / opened.sum() * np.count_nonzero(~tied & repeated)
-    total = int(dispatcher.to_do().sum())
+    total = int(dispatcher.remaining.to_do().sum())
     load += opened
     load += _levelled(load, total - len(turns), np.maximum(room, 0))
     load += _levelled(load, total - load.sum(), unlimited)  # what the limits above left over

@@ -52,7 +52,7 @@ def trade_offs(
     miss: float,
     seed: int,
 ) -> list[TradeOff]:
-    """Without labels there is no τ, and double judging is priced without its third opinions."""
+    """Without labels there is no τ, and double judging is priced without its third judgments."""
     topics, options = len(inputs.runs.topics), []
     for depth in inputs.depths:
         twice = 2.0

@@ -81,6 +81,8 @@ class _Block:
 
 
 class DepthScorer:
+    """Scores the runs at fixed depths under many labellings, counting judged pairs once."""
+
     def __init__(
         self,
         pool: Pool,
@@ -105,19 +107,19 @@ class DepthScorer:
 
         self._blocks = workers.map("Counting judged pairs", block, blocks_of(matches, _BLOCK))
 
-    def by_depth(self, relevant: Mask, depths: Sequence[int]) -> list[DepthScores]:
+    def score(self, relevant: Mask, depths: Sequence[int]) -> list[DepthScores]:
         """`depths` ascend."""
         if not depths:
             return []
         found = {depth: self._found(relevant, depth) for depth in reversed(depths)}
         scores = np.concatenate([block.scores(found) for block in self._blocks], axis=2)
-        pooled, by_depth = list(self.pool.contributors), []
+        pooled, results = list(self.pool.contributors), []
         for each, (average, bpref, left_out) in zip(found.values(), scores, strict=True):
             loss = float(ratio((average - left_out)[pooled].sum(), average[pooled].sum()))
-            by_depth.append(
+            results.append(
                 DepthScores(int(each.relevant.sum()), average.copy(), bpref.mean(axis=1), loss)
             )
-        return by_depth[::-1]
+        return results[::-1]
 
     def average_precision(self, relevant: Mask) -> Floats:
         """(runs, topics), with all of these pairs judged relevant."""

@@ -81,26 +81,21 @@ def labellings(belief: Belief, threshold: int, seed: int) -> Mask:
 
 def outcomes(depth_scorer: DepthScorer, relevant: Mask, seed: int, workers: Workers) -> Outcomes:
     """`relevant` is (labellings, pairs)."""
-    pool, depths, topics = (
-        depth_scorer.pool,
-        depth_scorer.depths,
-        len(depth_scorer.pool.pairs.topics),
-    )
+    pool, depths = depth_scorer.pool, depth_scorer.depths
+    topics = len(pool.pairs.topics)
     varies: Mask = np.logical_or.reduce(relevant != relevant[0])
     settled = [depth for depth in depths if not varies[pool.to_depth(depth)].any()]
-    known = depth_scorer.by_depth(relevant[0], settled)
+    known = depth_scorer.score(relevant[0], settled)
     beyond = (relevant[0] & ~pool.to_depth(depths[-1])).any()
 
     def one(at: int) -> Outcomes:
-        by_depth = known + depth_scorer.by_depth(relevant[at], depths[len(settled) :])
+        scores = known + depth_scorer.score(relevant[at], depths[len(settled) :])
         fullest = (
-            depth_scorer.average_precision(relevant[at])
-            if beyond
-            else by_depth[-1].average_precision
+            depth_scorer.average_precision(relevant[at]) if beyond else scores[-1].average_precision
         )
         random, samples = generator("resample", seed, at), -(-RESAMPLES // len(relevant))
         draws = random.multinomial(topics, [1 / topics] * topics, samples).astype(np.float64)
-        return _compared(by_depth, fullest, draws)
+        return _compared(scores, fullest, draws)
 
     return Outcomes.concat(workers.repeat("Forecasting", one, range(len(relevant))))
 
@@ -110,15 +105,15 @@ def _widened(tau: Interval) -> Interval:
     return Interval(tau.value, *ends.clip(-1, 1).tolist())
 
 
-def _compared(by_depth: Sequence[DepthScores], fullest: Floats, draws: Floats) -> Outcomes:
-    by_topic = np.array([*(depth_scores.average_precision for depth_scores in by_depth), fullest])
+def _compared(scores: Sequence[DepthScores], fullest: Floats, draws: Floats) -> Outcomes:
+    by_topic = np.array([*(each.average_precision for each in scores), fullest])
     ranks = runs_above(by_topic.mean(axis=2))
-    by_bpref = runs_above(np.array([depth_scores.bpref for depth_scores in by_depth]))
+    by_bpref = runs_above(np.array([each.bpref for each in scores]))
     figures = [
-        [depth_scores.relevant for depth_scores in by_depth],
+        [each.relevant for each in scores],
         kendall_tau(ranks[-2], ranks[:-1]),
         kendall_tau(by_bpref[-1], by_bpref),
-        [depth_scores.left_out_loss for depth_scores in by_depth],
+        [each.left_out_loss for each in scores],
         kendall_tau(ranks[-1], ranks[:-1]),
     ]
     resampled = runs_above(draws @ by_topic.transpose(0, 2, 1))

@@ -15,6 +15,8 @@ PAYING_YIELD = 0.1
 
 @dataclass(frozen=True)
 class TopicOutlook:
+    """What is judged in one topic, and what more judging should find."""
+
     topic: str
     judged: int
     relevant: int

@@ -7,11 +7,12 @@ from typing import Self
 import numpy as np
 
 from campaign.config.models import Track
-from campaign.core.arrays import Floats, Ints, offsets_of, position_in_segment
+from campaign.core.arrays import Ints, offsets_of, position_in_segment
 from campaign.core.pairs import Pairs
 from campaign.core.pool import NEVER
 from campaign.core.runs import RunSet
 from campaign.judging.cost import Cost, Meter
+from campaign.judging.usage import Usage
 from campaign.planning.result import Allowance
 from campaign.pooling.depth import contributors, intern_tops
 from campaign.track.judging import document_lengths
@@ -26,15 +27,17 @@ _MOST_TOPICS = 10**9
 
 @dataclass(frozen=True, eq=False)
 class PriceList:
+    """What one pool costs at each depth."""
+
     meter: Meter
-    usage: Floats
-    """(rows, depths from 0): what the pool to each depth takes."""
+    usage: Usage
+    """(depths from 0,): what the pool to each depth takes."""
     passes: float
-    """The judgments of the average pair, with a panel's second opinions."""
+    """The judgments of the average pair, with a panel's second judgments."""
 
     @property
     def reach(self) -> int:
-        return int(self.usage.shape[1]) - 1
+        return len(self.usage) - 1
 
     def cost(self, depth: int) -> Cost:
         return self.meter.price(self._usage(depth))
@@ -45,7 +48,7 @@ class PriceList:
 
     def affordable(self, budget: Allowance) -> int:
         """The deepest pool within the budget, or 0."""
-        amounts = self.meter.amount(budget.unit, self.usage[:, 1:] * self.passes)
+        amounts = self.meter.amount(budget.unit, self.usage[1:] * self.passes)
         return int(np.count_nonzero(amounts <= budget.amount))
 
     def topics(self, budget: Allowance, depth: int, passes: float) -> int:
@@ -57,14 +60,13 @@ class PriceList:
         count = (budget.amount - fixed) / (first - fixed) if first > fixed else _MOST_TOPICS
         return int(min(count + 1e-6, _MOST_TOPICS))
 
-    def _usage(self, depth: int) -> Floats:
-        usage: Floats = self.usage[:, min(depth, self.reach)] * self.passes
-        return usage
+    def _usage(self, depth: int) -> Usage:
+        return self.usage[min(depth, self.reach)] * self.passes
 
     @classmethod
     def mean(cls, lists: Sequence[Self]) -> Self:
-        usage = np.mean([_to_depth(each.usage, lists[0].reach) for each in lists], axis=0)
-        return cls(lists[0].meter, usage, lists[0].passes)
+        rows = np.mean([_to_depth(each.usage, lists[0].reach).rows for each in lists], axis=0)
+        return cls(lists[0].meter, Usage(rows), lists[0].passes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,20 +98,23 @@ class Pricing:
         meter = staff.meter(len(runs.topics), lengths)
         usage = meter.usage(meter.as_expected(np.arange(len(pairs))))
         panel, best_rank, prices = track.judging.panel, {}, {}
+        passes = 1 + panel.overlap * (panel.judges - 1)
         for cap, members in pooled.items():
             best = best_rank[cap] = np.full(len(pairs), NEVER)
             for at in members:
                 np.minimum.at(best, brought[at], position_in_segment(tops[at].offsets) + 1)
-            inside = best < NEVER
-            by_rank = [np.bincount(best[inside], row[inside], 2) for row in usage]
-            passes = 1 + panel.overlap * (panel.judges - 1)
-            prices[cap] = PriceList(meter, _to_depth(np.cumsum(by_rank, axis=1), depth), passes)
+            prices[cap] = PriceList(meter, _to_depth(_by_rank(usage, best).cumsum(), depth), passes)
         return cls(pairs, pooled, best_rank, prices)
 
 
-def _to_depth(usage: Floats, depth: int) -> Floats:
+def _by_rank(usage: Usage, best_rank: Ints) -> Usage:
+    inside = best_rank < NEVER
+    return usage.map(lambda row: np.bincount(best_rank[inside], row[inside], 2))
+
+
+def _to_depth(usage: Usage, depth: int) -> Usage:
     """The last ranks may add no pair, and are still depths that a budget can buy."""
-    return usage.take(np.arange(depth + 1), axis=1, mode="clip")
+    return usage[np.minimum(np.arange(depth + 1), len(usage) - 1)]
 
 
 def _caps(track: Track, runs: RunSet, chosen: tuple[int, ...]) -> dict[Cap, tuple[int, ...]]:

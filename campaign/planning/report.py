@@ -36,13 +36,14 @@ def plan_page(plans: Sequence[Plan]) -> str:
 
 
 def _prices(plan: Plan) -> Iterator[Block]:
-    piloted = plan.basis == "recorded"
-    rows = [
-        [str(row.depth), *_cost_cells(row.cost), *[f"{row.unjudged:,}"] * piloted]
-        for row in plan.rows
-    ]
+    header = ["Depth", *_cost_header(plan)]
+    rows = [[str(row.depth), *_cost_cells(row.cost)] for row in plan.rows]
+    if plan.basis == "recorded":
+        header.append("Still to judge")
+        for cells, row in zip(rows, plan.rows, strict=True):
+            cells.append(f"{row.unjudged:,}")
     yield Heading("What each depth costs", 3)
-    yield Table(["Depth", *_cost_header(plan), *["Still to judge"] * piloted], rows)
+    yield Table(header, rows)
     if plan.budget:
         yield Paragraph(words.within_budget(plan, plan.budget))
 
@@ -102,11 +103,11 @@ def _trade_offs(plan: Plan) -> Iterator[Block]:
         ]
         for each in plan.trade_offs
     ]
-    rated = plan.trade_offs[0].tau is not None
+    tau = [] if plan.trade_offs[0].tau is None else ["Forecast τ"]
     yield Heading(f"Other ways to spend {words.allowance(plan, plan.trade_budget)}", 3)
-    yield Table(["Depth", "Judged", "Topics", *["Forecast τ"] * rated], rows, 2)
+    yield Table(["Depth", "Judged", "Topics", *tau], rows, 2)
     legend = "New topics are taken to be like the present ones, and need new runs."
-    if rated:
+    if tau:
         legend += (
             " This τ is MAP's against faultless judgments on endlessly many topics, so it is lower"
             f" than those above. It assumes that an assessor misses {plan.options.miss:.0%} of the"
@@ -146,8 +147,8 @@ def _outlook(plan: Plan) -> Iterator[Block]:
 
 
 def _cost_header(plan: Plan) -> list[str]:
-    priced = plan.rows[0].cost.money is not None
-    return ["Judgments", "Hours", "Days", *[f"Cost {plan.currency or ''}".rstrip()] * priced]
+    money = [] if plan.rows[0].cost.money is None else [f"Cost {plan.currency or ''}".rstrip()]
+    return ["Judgments", "Hours", "Days", *money]
 
 
 def _cost_cells(cost: Cost) -> list[str]:

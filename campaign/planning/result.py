@@ -21,6 +21,8 @@ _MOST_DEPTHS = 50
 
 @dataclass(frozen=True)
 class PlanOptions:
+    """What the user asks of a plan."""
+
     depths: tuple[int, ...] = ()
     money: float | None = None
     hours: float | None = None
@@ -48,12 +50,16 @@ class PlanOptions:
 
 @dataclass(frozen=True)
 class Allowance:
+    """An amount of hours or money."""
+
     unit: Literal["hours", "money"]
     amount: float
 
 
 @dataclass(frozen=True)
 class DepthRow:
+    """What the pool to one depth costs, and what it buys."""
+
     depth: int
     cost: Cost
     """Of the whole pool. It is exact, but for a simulated plan, where it is the mean."""
@@ -79,6 +85,8 @@ class CapRow:
 
 @dataclass(frozen=True)
 class Recommendation:
+    """The depth that a plan advises, and why."""
+
     reason: Advice
     row: DepthRow
     """If its depth is not among the plan's, it has no forecast."""
@@ -88,6 +96,8 @@ class Recommendation:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
+    """One track's prices, forecasts and advice."""
+
     name: str
     basis: Basis
     options: PlanOptions

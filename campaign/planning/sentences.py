@@ -99,14 +99,18 @@ def _grounds(plan: Plan, row: DepthRow) -> str:
 def _reference(plan: Plan) -> str:
     if plan.basis == "simulated":
         return "the complete truth"
-    more = f" and the {counted(plan.labels_beyond, 'label')} beyond it" * bool(plan.labels_beyond)
+    more = (
+        f" and the {counted(plan.labels_beyond, 'label')} beyond it" if plan.labels_beyond else ""
+    )
     return f"the depth-{plan.rows[-1].depth} pool{more}"
 
 
 def _work(plan: Plan, row: DepthRow) -> str:
-    about = "about " * (plan.basis == "simulated")
-    left = f", with {counted(row.unjudged, 'pair')} still to judge" * (plan.basis == "recorded")
-    return f"{about}{_price(plan, row.cost)}{left}"
+    about = "about " if plan.basis == "simulated" else ""
+    work = f"{about}{_price(plan, row.cost)}"
+    if plan.basis == "recorded":
+        return f"{work}, with {counted(row.unjudged, 'pair')} still to judge"
+    return work
 
 
 def _price(plan: Plan, cost: Cost) -> str:

@@ -18,6 +18,8 @@ _SAMPLES = 300
 
 @dataclass(frozen=True)
 class TradeOff:
+    """One way to spend a budget on depth, topics and double judging."""
+
     depth: int
     double: bool
     """Each pair is judged twice, and a third time if the two disagree."""

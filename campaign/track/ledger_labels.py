@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
 from campaign.config.models import Track
 from campaign.core.arrays import Ints
 from campaign.core.judge import Judgments
@@ -14,8 +12,9 @@ from campaign.core.problems import Problem, counted, listing, notice
 from campaign.core.qrels import Qrels
 from campaign.core.records import ORGANISER, Record
 from campaign.judging.assessed import Assessed
-from campaign.judging.cost import USAGE_ROWS, Meter
+from campaign.judging.cost import Meter
 from campaign.judging.loop import JudgingLoop
+from campaign.judging.usage import Usage
 from campaign.judging.worklog import Logged, Worklog, interned
 
 
@@ -48,9 +47,9 @@ class LedgerLabels:
     def assessed(self, loop: JudgingLoop) -> Assessed:
         """With the cost of all the work, also of that which left nothing in the qrels."""
         log = self.worklog
-        sunk = np.zeros((USAGE_ROWS, len(log.work)))
+        sunk = Usage.zeros(len(log.work))
         for (who, topic), work in log.sunk().items():
-            sunk[:, topic] += loop.meter.usage_of(log.names[who], *vars(work).values())
+            sunk[topic] += loop.meter.usage_of(log.names[who], *vars(work).values())
         return replace(loop.assess(self.judgments(loop)), sunk=sunk)
 
     def qrels(self, track: Track, owner: Ints | None) -> Qrels:

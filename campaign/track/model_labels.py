@@ -13,7 +13,7 @@ from campaign.core.qrels import UNPOOLED, Qrels
 from campaign.core.strings import Strings
 from campaign.core.topics import match_topics, merged_topics, unmatched_topics
 from campaign.formats.qrels import graded_rows
-from campaign.judging.cost import TOKENS, Meter
+from campaign.judging.cost import Meter
 from campaign.judging.worklog import Worklog
 from campaign.track.read_log import ReadLog
 from campaign.track.spec import TrackSpec
@@ -75,7 +75,7 @@ class ModelLabels:
         """Of the tokens, with each label taken to be of the pool's mean document."""
         if per_million_tokens is None:
             return None
-        return float(meter.usual()[TOKENS] * self.count * per_million_tokens / 1e6)
+        return float(meter.usual().tokens * self.count * per_million_tokens / 1e6)
 
     def mapped(self, grades: dict[int, int]) -> Self:
         return replace(self, qrels=self.qrels.mapped(grades))

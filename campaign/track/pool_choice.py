@@ -15,6 +15,8 @@ DEFAULT_DEPTH = 100
 
 @dataclass(frozen=True)
 class PoolChoice:
+    """A pool's depth and runs, and how they were decided."""
+
     depth: int
     contributors: tuple[int, ...]
     basis: Literal["config", "default", "coverage", "inferred", "uncovered"]

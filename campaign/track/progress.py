@@ -8,7 +8,7 @@ from campaign.judging.dispatch import Dispatcher
 
 @dataclass(frozen=True)
 class LedgerProgress:
-    """All but `model_labelled` count people's work alone."""
+    """Counts of the work done and to come. All but `model_labelled` are of people's work."""
 
     pool: int
     pool_judged: int
@@ -18,7 +18,7 @@ class LedgerProgress:
     """Those that stand."""
     judgments_in_pool: int
     to_do: int
-    """Judgments still to come, rulings aside. A stopping rule may leave fewer."""
+    """Judgments still to come, without adjudications. A stopping rule may leave fewer."""
     disputes: int
     model_labelled: int
     untimed: int
@@ -33,7 +33,10 @@ class LedgerProgress:
     @classmethod
     def of(cls, dispatcher: Dispatcher, team: int | None = None) -> Self:
         log = dispatcher.worklog
-        judged, to_do = sum(map(len, dispatcher.queue.labels)), int(dispatcher.to_do().sum())
+        judged, to_do = (
+            sum(map(len, dispatcher.queue.labels)),
+            int(dispatcher.remaining.to_do().sum()),
+        )
         return cls(
             len(dispatcher.keys),
             judged,
@@ -46,7 +49,7 @@ class LedgerProgress:
             sum(work.untimed for work in log.work),
             team or dispatcher.loop.meter.assessors,
             list(log.names),
-            dispatcher.wanted_still() - to_do,
+            dispatcher.remaining.without_budget() - to_do,
             sum(work.judgments for work in log.work) - sum(log.judgments),
             sum(record.stale and record.kind != "undo" for record in log.records),
         )

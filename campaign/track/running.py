@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, ratio, reduce_segments
+from campaign.core.arrays import Ints, ratio, reduce_segments
 from campaign.core.problems import Problem, counted, listing, notice
 from campaign.core.topics import unmatched_topics
 from campaign.core.workers import Workers
@@ -126,16 +126,16 @@ def _efforts(judging: TrackJudging) -> tuple[Effort, dict[str, Effort]]:
         final.paid & ~qrels.judged,
     )
     counts = np.array([table.per_topic(mask) for mask in masks]).T
-    usage: Floats = np.array([reduce_segments(np.add, row, table.offsets) for row in final.usage]).T
+    usage = final.usage.map(lambda row: reduce_segments(np.add, row, table.offsets))
     if final.sunk is not None:
-        usage += final.sunk.T[:-1]
+        usage += final.sunk[:-1]
 
     def effort(row: Ints, cost: Cost) -> Effort:
         pooled, judged, relevant, unjudged = row.tolist()
         return Effort(pooled, judged, relevant, unjudged, cost)
 
     by_topic = {
-        topic: effort(row, meter.price(spent, overhead=1 / len(counts)))
-        for topic, row, spent in zip(qrels.topics, counts, usage, strict=True)
+        topic: effort(row, meter.price(usage[at], overhead=1 / len(counts)))
+        for at, (topic, row) in enumerate(zip(qrels.topics, counts, strict=True))
     }
     return effort(counts.sum(axis=0), meter.price(final.total)), by_topic

@@ -21,7 +21,6 @@ from campaign.core.problems import InputError
 from campaign.core.workers import SERIAL
 from campaign.formats.sheets import SHEET_COLUMNS
 from campaign.formats.tables import format_csv
-from campaign.judging.cost import SECONDS
 from campaign.ledger.backups import export_text
 from campaign.ledger.importing import import_judgments
 from campaign.ledger.live import LiveTrack
@@ -251,8 +250,8 @@ class Day:
                 for at, grade in labelled.items()
             }
             assert {pair: g for pair, g in labels.items() if g >= 0} == reference.qrels()
-            usage, status = dispatcher._spent().sum(axis=1), status_of(track)
-        assert usage[SECONDS] == pytest.approx(seconds.total())
+            usage, status = dispatcher.expenses.spent().sum(), status_of(track)
+        assert usage.seconds == pytest.approx(seconds.total())
         assert dispatcher.loop.meter.amount("money", usage) == pytest.approx(reference.spend())
         hours = {each.assessor: each.hours * 3600 for each in status.assessors if each.hours}
         assert hours == pytest.approx(dict(+seconds))

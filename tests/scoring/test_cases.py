@@ -1,10 +1,10 @@
 """Textbook values, and the small cases on which evaluation tools disagree."""
 
-import numpy as np
 import pytest
 from helpers import column, graded, near, ranked
 
 from campaign.judging.cost import Meter, Tariff
+from campaign.judging.usage import Usage
 
 TEN_RELEVANT = graded(" ".join(f"r{n}=1" for n in range(10)))
 FIVE_FOUND = ranked("r0 r1 a b r2 r3 c r4 d e")
@@ -58,7 +58,9 @@ def test_f_takes_beta_and_trec_eval_its_square(score):
 
 
 def test_cost_of_a_large_campaign():
-    cost = Meter(Tariff()).price(np.array([800_000, 800_000 * 30, 0, 0.0]))
+    usage = Usage.zeros()
+    usage.judgments, usage.seconds = 800_000, 800_000 * 30
+    cost = Meter(Tariff()).price(usage)
     assert (cost.hours, cost.days, cost.money) == (near(6666.7, 1), near(952.4, 1), None)
 
 
