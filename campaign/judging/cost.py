@@ -175,9 +175,13 @@ class Meter:
 
     def amount(self, unit: Unit, usage: Usage, overhead: float = 1) -> Floats:
         """`overhead` is the share of topic development and training to count."""
+        if unit == "judgments":
+            return np.asarray(usage.judgments)
         tariff = self.tariff
         fixed_hours = tariff.topic_hours * self.topics + tariff.training_hours * self.assessors
         seconds = usage.seconds + 3600 * fixed_hours * overhead
+        if unit == "hours":
+            return np.asarray(seconds / 3600)
         pay = (
             seconds * (tariff.hourly_rate or 0) / 3600
             + usage.judgments * (tariff.per_judgment or 0)
@@ -187,10 +191,7 @@ class Meter:
             training = tariff.training_hours * self._extra_rates[0, :-2].sum()
             pay = pay + usage.extra_pay + training * overhead
         # Rounded, so that 0.1 + 0.2 does not overrun a budget of 0.3.
-        money = np.round(pay * (1 + tariff.platform_fee), 9)
-        return np.asarray(
-            {"judgments": usage.judgments, "hours": seconds / 3600, "money": money}[unit]
-        )
+        return np.asarray(np.round(pay * (1 + tariff.platform_fee), 9))
 
     def price(self, usage: Usage, overhead: float = 1) -> Cost:
         """The 95% interval spans other draws of the times, and the doubt in a fitted mean time."""
