@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from campaign.core.arrays import Floats, Ints, ratio, reduce_segments
+from campaign.core.arrays import Ints, ratio, reduce_segments
 from campaign.core.problems import Problem, counted, listing, notice
 from campaign.core.topics import unmatched_topics
 from campaign.core.workers import Workers
@@ -14,20 +14,17 @@ from campaign.judging.agreement import agreement
 from campaign.judging.cost import Cost
 from campaign.studies.expected import expected_scores
 from campaign.studies.running import run_studies
-from campaign.track.inputs import TrackReader
+from campaign.track.inputs import TrackInputs
 from campaign.track.judging import TrackJudging
-from campaign.track.model_labels import ModelUse
 from campaign.track.overview import overview
-from campaign.track.pooled import judge_track
-from campaign.track.progress import LedgerProgress
 from campaign.track.result import Effort, TrackResult
 from campaign.track.studying import study_context
 
 
-def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
-    inputs, judging = judge_track(reader, workers)
+def run_track(inputs: TrackInputs, judging: TrackJudging, workers: Workers) -> TrackResult:
+    model = inputs.model.use(judging) if inputs.model else None
     label_count = int(np.count_nonzero(inputs.labels.judged))
-    context = study_context(judging, label_count, model_alone=reader.model_alone)
+    context = study_context(judging, label_count, model_alone=bool(model and model.alone))
     studies = {name: study.with_usual(context) for name, study in judging.track.studies.items()}
     results, findings = run_studies(studies, context, workers)
     runs, labels, final, seed = inputs.runs, judging.labels, judging.final.qrels, judging.seed
@@ -64,23 +61,9 @@ def run_track(reader: TrackReader, workers: Workers) -> TrackResult:
             ),
             *label_notices(final.for_topics(scorer.topics), threshold, measures),
         ],
-        progress=LedgerProgress.of(judging.dispatcher()) if judging.ledger else None,
-        model=_model_use(reader, judging),
+        progress=judging.source.progress(judging),
+        model=model,
     )
-
-
-def _model_use(reader: TrackReader, judging: TrackJudging) -> ModelUse | None:
-    if reader.model is None:
-        return None
-    final = judging.final
-    # In a ledger, "cannot judge" is a person's answer too.
-    answered = final.paid if judging.ledger else final.qrels.judged
-    if reader.model_alone:
-        answered = np.zeros_like(answered)
-    filled = reader.model.filling(final.qrels, answered)
-    added = int(filled.judged.sum() - (final.qrels.judged & answered).sum())
-    cost = reader.model.price(judging.loop.meter, judging.track.judging.cost.per_million_tokens)
-    return ModelUse(filled, reader.model.count, added, cost, reader.model_alone)
 
 
 def _scoring_notices(judging: TrackJudging) -> Iterator[Problem]:
@@ -88,9 +71,7 @@ def _scoring_notices(judging: TrackJudging) -> Iterator[Problem]:
     if lost := unmatched_topics(final.topics, final.judged_topics):
         cause = f"no pair is judged in {counted(len(lost), 'topic')}: {listing(lost)}"
         yield notice("lost-topics", cause, "They are not scored.")
-    known = judging.labels.grade > 0 if judging.labels.complete else judging.labels.pooled
-    if judging.ledger:  # a run is no stranger for being unjudged as yet
-        known = known | judging.pool.to_depth(judging.choice.depth)
+    known = judging.source.known(judging)
     yield from stranger_notices(scorer.runs.names, [known[m.pair].any() for m in scorer.matches])
 
 
@@ -104,16 +85,16 @@ def _efforts(judging: TrackJudging) -> tuple[Effort, dict[str, Effort]]:
         final.paid & ~qrels.judged,
     )
     counts = np.array([table.per_topic(mask) for mask in masks]).T
-    usage: Floats = np.array([reduce_segments(np.add, row, table.offsets) for row in final.usage]).T
+    usage = final.usage.map(lambda row: reduce_segments(np.add, row, table.offsets))
     if final.sunk is not None:
-        usage += final.sunk.T[:-1]
+        usage += final.sunk[:-1]
 
     def effort(row: Ints, cost: Cost) -> Effort:
         pooled, judged, relevant, unjudged = row.tolist()
         return Effort(pooled, judged, relevant, unjudged, cost)
 
     by_topic = {
-        topic: effort(row, meter.price(spent, overhead=1 / len(counts)))
-        for topic, row, spent in zip(qrels.topics, counts, usage, strict=True)
+        topic: effort(row, meter.price(usage[at], overhead=1 / len(counts)))
+        for at, (topic, row) in enumerate(zip(qrels.topics, counts, strict=True))
     }
     return effort(counts.sum(axis=0), meter.price(final.total)), by_topic

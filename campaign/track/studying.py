@@ -18,10 +18,7 @@ def study_context(judging: TrackJudging, label_count: int, *, model_alone: bool)
     track, labels, final = judging.track, judging.labels, judging.final.qrels
     depth, measures = judging.choice.depth, parse_measures(track.measures)
     scorer = replace(judging.scorer, topics=final.judged_topics, final=final)
-    truth = None if judging.recorded else labels
-    source: SourceKind = (
-        "recorded" if judging.recorded else "complete truth" if labels.complete else "truth"
-    )
+    truth, source = labels if judging.source.is_truth else None, judging.source.kind
     references = References.of(scorer, measures, final, truth, judging.seed)
     facts = TrackFacts(
         run_metadata=scorer.runs.run_metadata,
@@ -55,13 +52,14 @@ def study_context(judging: TrackJudging, label_count: int, *, model_alone: bool)
 def contributions_of(judging: TrackJudging) -> Contributions:
     scorer, choice = judging.scorer, judging.choice
     whole = np.array_equal(judging.final.paid, judging.pool.to_depth(choice.depth))
+    judges_again = judging.source.is_truth and not whole
     return Contributions(
         scorer.runs.run_metadata,
         choice.contributors,
         scorer.matches,
         choice.depth,
         judging.final,
-        None if judging.recorded or whole else lambda *given: judging.judge_as_set(*given).assessed,
+        (lambda *given: judging.judge_as_set(*given).assessed) if judges_again else None,
     )
 
 

@@ -22,9 +22,10 @@ from campaign.runtime.plugins import plugins_in_use
 from campaign.scoring.correlation import kendall_tau, runs_above
 from campaign.studies.levels.results import StudyRow
 from campaign.studies.registry import FINAL
-from campaign.track.cache import CachingReader, Memory, remember
 from campaign.track.campaign import run_campaign
+from campaign.track.inputs import filled_cache
 from campaign.track.result import TrackResult
+from campaign.track.spec import ReadCache
 
 _COLUMNS = ["track", *(column.name for column in fields(StudyRow))]
 
@@ -75,7 +76,7 @@ def run_sweep(config: Config, cell_cache: CellCache, workers: Workers) -> SweepR
     waiting = {key: cell.config for key, cell in zip(keys, cells, strict=True) if key not in done}
     names, configs = list(waiting), list(waiting.values())
     # The configs go with the work, so that a plugin's function is sent once and not with each cell.
-    work = partial(_run_cell, remember(configs, workers), configs)
+    work = partial(_run_cell, filled_cache(configs, workers), configs)
     with closing(in_processes(work, range(len(configs)), workers)) as finished:
         for at, result in finished:
             cell_cache.put(names[at], result)
@@ -108,8 +109,8 @@ def _key(config: Config, code: bytes) -> str:
     return hashlib.sha256(identity.encode() + code).hexdigest()
 
 
-def _run_cell(memory: Memory, configs: Sequence[Config], at: int) -> CellResult:
-    result = run_campaign(configs[at], SERIAL, partial(CachingReader, memory=memory))
+def _run_cell(cache: ReadCache, configs: Sequence[Config], at: int) -> CellResult:
+    result = run_campaign(configs[at], SERIAL, cache)
     rows = [[track.name, *row] for track in result.tracks for row in _rows(track)]
     notices = [line for track in result.tracks for line in map(str, track.notices)]
     return CellResult(rows, notices, {str(path): sha for path, sha in result.input_hashes.items()})
