@@ -1,32 +1,38 @@
 """Whole campaigns, from a config."""
 
-import html
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from campaign.api.data import AnyPath, choice, paths_in
-from campaign.config.loading import Config, load_config
+from campaign.api.arguments import choice
+from campaign.api.configs import AnyConfig, load_config
+from campaign.api.data import AnyPath, paths_in
+from campaign.api.notebooks import framed
+from campaign.config.loading import Config
 from campaign.core.choices import Export
 from campaign.core.problems import quoted, refusal, suggestion
 from campaign.core.signals import stopping_cleanly
 from campaign.core.tabular import DataTable
 from campaign.core.workers import Progress
+from campaign.output.documents import check_exports
 from campaign.output.files import described, output_files, provenance
 from campaign.output.folder import OutputFolder
 from campaign.output.inputs import Inputs
 from campaign.output.report import sentences
-from campaign.output.report.layout import illustrated
+from campaign.output.report.figures import track_figures
+from campaign.output.report.layout import illustrated, report
 from campaign.output.tables import track_tables
+from campaign.render.blocks import Block
+from campaign.render.figures import Figure
 from campaign.render.page import to_html
 from campaign.runtime.cluster import executor
 from campaign.runtime.plugins import plugins_in_use
 from campaign.track.campaign import run_campaign
 from campaign.track.result import CampaignResult, TrackResult
-
-if TYPE_CHECKING:
-    from campaign.track.sweep import SweepResult
+from campaign.track.sweep import SweepResult, run_sweep
+lazy from campaign.output.cell_cache import FolderCellCache, NoCellCache, sweep_files
+lazy from campaign.output.demo import is_demo
+lazy from campaign.output.report.sweep import sweep_report
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,6 +61,14 @@ class Result(CampaignResult):
         header, rows = tables[name]
         return DataTable(header, list(rows))
 
+    def charts(self, track: str | None = None) -> dict[str, Figure]:
+        """The report's charts as data, by name, to draw in a style of your own."""
+        return track_figures(self.track(track), self.config.campaign.seed)
+
+    def report(self, *, brief: bool = False) -> Iterator[Block]:
+        """As headings, paragraphs and tables. `brief` is what the command prints."""
+        return report(self, brief=brief)
+
     def save(self, folder: AnyPath, exports: Iterable[str] = ()) -> None:
         """`exports` adds charts as `svg` or `pdf`, and tables as `latex` or `markdown`."""
         names = [exports] if isinstance(exports, str) else exports
@@ -69,27 +83,30 @@ class Result(CampaignResult):
         return framed(to_html(self.config.campaign.name, illustrated(self)))
 
 
+@dataclass(frozen=True)
+class SweepTable(SweepResult):
+    """A finished sweep: the rows of sweep.csv."""
+
+    def report(self) -> Iterator[Block]:
+        return sweep_report(self)
+
+
 def with_sources(result: Result, *sources: object) -> Result:
     """`save` will not replace the files that these arguments name. Other data is passed over."""
     files = [file for source in sources for file in paths_in(source) or ()]
     return replace(result, _inputs=result._inputs.with_files(files))
 
 
-def framed(page: str) -> str:
-    size = "width:100%;height:720px;border:0"
-    return f'<iframe sandbox="allow-scripts" style="{size}" srcdoc="{html.escape(page)}"></iframe>'
-
-
 def run(
-    config: AnyPath | Config,
+    config: AnyConfig,
     *,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
     scheduler: str | None = None,
 ) -> Result:
-    """Run the campaign of a YAML config. Its studies go to the Dask `scheduler`, if given."""
-    settings = loaded(config).with_seed(seed)
+    """Run the campaign of a config. Its studies go to the Dask `scheduler`, if given."""
+    settings = load_config(config).with_seed(seed)
     if settings.campaign.sweep:
         cause = "the config has a `sweep`, and `run` would leave it out"
         remedy = "Call `campaign.sweep(config, folder)`, or remove the key."
@@ -102,21 +119,21 @@ def run(
 
 
 def sweep(
-    config: AnyPath | Config,
-    folder: AnyPath,
+    config: AnyConfig,
+    folder: AnyPath | None = None,
     *,
     seed: int | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
     scheduler: str | None = None,
-) -> SweepResult:
-    """Run every cell of a config's `sweep` and write sweep.csv. Called again, it resumes."""
-    from campaign.output.cell_cache import FolderCellCache, sweep_files
-    from campaign.track.sweep import run_sweep
-
-    settings = loaded(config).with_seed(seed)
+) -> SweepTable:
+    """Run every cell of a config's `sweep`. With a `folder`, it writes sweep.csv and can resume."""
+    settings = load_config(config).with_seed(seed)
     if settings.campaign.sweep is None:
         raise settings.document.refusal((), "the config has no `sweep`", "Add one, or call `run`.")
+    if folder is None:
+        with stopping_cleanly(), executor(jobs, progress, scheduler) as workers:
+            return SweepTable(**vars(run_sweep(settings, NoCellCache(), workers)))
     out = OutputFolder(Path(folder), "sweep", settings.file, Inputs.of(settings))
     out.check()
     cell_cache = FolderCellCache(out.path)
@@ -126,8 +143,23 @@ def sweep(
         manifest = described(settings, settings.campaign, result.input_hashes, result.plugins, out)
         out.write(sweep_files(result), manifest)
         cell_cache.clear()
-    return result
+    return SweepTable(**vars(result))
 
 
-def loaded(config: AnyPath | Config) -> Config:
-    return config if isinstance(config, Config) else load_config(Path(config))
+def output_folder(config: Config, out: Path | None, exports: Collection[Export] = ()) -> Path:
+    """`out`, or else results/NAME. It refuses now what saving would refuse after the work."""
+    own, stem = config.file.resolve(), config.file.stem
+    path = out or Path("results", own.parent.name if stem == "campaign" else stem)
+    folder = OutputFolder(path, "sweep" if config.campaign.sweep else "run", own, Inputs.of(config))
+    folder.check()
+    for manifest in [] if out else folder.manifests():
+        earlier, settings = folder.config_of(manifest), manifest.get("config")
+        name = settings.get("name") if isinstance(settings, dict) else None
+        if earlier != own and not (
+            is_demo(own, config.sha256, config.campaign.name)
+            and is_demo(earlier, manifest.get("config_sha256"), name)
+        ):
+            cause = "it holds the results of another config"
+            raise refusal("output", cause, "Name the folder with `--out`.", str(path))
+    check_exports(exports)
+    return path

@@ -1,35 +1,43 @@
 """Runs, qrels and topics, from files or from what a program already holds."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
-from enum import StrEnum
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from campaign.api import arguments
+from campaign.api.notices import warn
 from campaign.core.choices import Compat, Invalid, Order
-from campaign.core.problems import InputError, InputNotice, Problem, quoted, refusal, suggestion
+from campaign.core.problems import InputError, quoted, refusal, suggestion
 from campaign.core.qrels import Qrels
 from campaign.core.runs import Reading, Run, RunSet
+from campaign.core.tabular import Tabular
 from campaign.core.topics import Topic
 from campaign.core.workers import Workers
 from campaign.formats.finding import find_files
-from campaign.formats.held_tables import held_qrels, held_runs, held_topics
-from campaign.formats.memory import is_missing
+from campaign.formats.memory import columns_of, is_missing
 from campaign.formats.qrels import parse_qrels
-from campaign.formats.run_table import parse_run_table
+from campaign.formats.run_table import RunTable, parse_run_table
 from campaign.formats.runs import RunRules
-from campaign.formats.source import read_source
-from campaign.formats.topics import parse_topics
-from campaign.render.notices import digest
-from campaign.submissions.held_runs import under_rules, usable_runs
+from campaign.formats.source import Source, read_source
+from campaign.submissions.held_runs import under_rules, usable_runs, with_table
 from campaign.submissions.intake import Intake
 from campaign.submissions.reading import read_submissions
+lazy from campaign.formats.held_tables import held_qrels, held_runs, held_topics
+lazy from campaign.formats.tables import format_csv
+lazy from campaign.formats.topics import parse_topics
+
+
+class Frame(Protocol):
+    """A table of pandas, polars or Arrow."""
+
+    @property
+    def columns(self) -> object: ...
+
 
 type AnyPath = str | PathLike[str]
-type Data = AnyPath | Mapping[Any, Any] | Iterable[Any]
+type Data = AnyPath | Mapping[Any, Any] | Iterable[Any] | Frame
 """A path, a frame, nested dicts, or records such as ir_datasets yields."""
 type Runs = Data | RunSet
 
@@ -56,8 +64,9 @@ def load_topics(source: Data) -> list[Topic]:
 def load_runs(
     source: Runs = (),
     *,
-    table: AnyPath | None = None,
+    table: Data | None = None,
     groups: Mapping[str, str] = {},
+    pooled: str | Iterable[str] | None = None,
     invalid: str | None = None,
     order: str | None = None,
     compat: str | None = None,
@@ -66,25 +75,27 @@ def load_runs(
     """From paths, folders or patterns; from `{name: run}` or a list; or from one run or a frame.
 
     A run is a path, `{topic: {document: score}}`, a frame, records or a ranx Run.
-    `groups` maps the runs' names to their groups.
+    `table` is a run table, as a file or a frame. `groups` maps the runs' names to their groups,
+    and `pooled` names the runs that contribute to a pool.
     The runs remember `invalid`, `order` and `compat`, and every later call follows them.
     """
     reading, workers = reading_for(source, invalid, order, compat), Workers(jobs)
     rules, source = rules_of(reading), listed(source)
     files = paths_in(source)
-    if table is not None and files is None:
-        raise refusal("table", "a run table describes files", "For runs in memory, give `groups`.")
+    run_table = None if table is None else read_run_table(table)
     if isinstance(source, RunSet):
         runs, notices = (source, []) if reading == source.reading else under_rules(source, rules)
     elif files is not None:
-        file = None if table is None else arguments.path("table", table)
-        run_table = parse_run_table(read_source(file), file.parent) if file else None
         read = read_submissions(Intake(files, rules, run_table), Run.lean, workers)
         runs, notices = read.run_set(), read.problems
     else:
         runs, notices = usable_runs(held_runs(source, rules), rules.invalid)
+    if run_table and files is None:
+        runs, of_table = with_table(runs, run_table)
+        notices = [*of_table, *notices]
     warn(notices)
-    return replace(_grouped(runs, groups), reading=reading)
+    runs = replace(_grouped(runs, groups), reading=reading)
+    return runs if pooled is None else runs.with_pooled(pooled)
 
 
 def reading_for(
@@ -93,9 +104,9 @@ def reading_for(
     """The settings that are given, and for the rest, those that the runs were loaded with."""
     before = runs.reading if isinstance(runs, RunSet) else Reading()
     reading = Reading(
-        before.invalid if invalid is None else choice(Invalid, invalid),
-        before.order if order is None else choice(Order, order),
-        before.compat if compat is None else choice(Compat, compat),
+        before.invalid if invalid is None else arguments.choice(Invalid, invalid),
+        before.order if order is None else arguments.choice(Order, order),
+        before.compat if compat is None else arguments.choice(Compat, compat),
     )
     if isinstance(runs, RunSet):
         # Loading forgets the other order, the faulty lines, and any digits that it rounds away.
@@ -127,15 +138,19 @@ def paths_in(source: object) -> list[Path] | None:
     return [path for item in items for path in find_files(fspath(item)) or [Path(item)]]
 
 
-def choice[Choice: StrEnum](kind: type[Choice], name: str) -> Choice:
-    if not isinstance(name, str) or name not in list(kind):
-        raise refusal("setting", f"{quoted(name)} is not a choice", suggestion(str(name), kind))
-    return kind(name)
+def read_run_table(table: Data) -> RunTable:
+    """The files that a frame lists are relative to the working folder."""
+    if isinstance(table, str | PathLike):
+        return parse_run_table(read_source(Path(table)), Path(table).parent)
+    return parse_run_table(as_csv(table, "run table", "value"), Path())
 
 
-def warn(notices: Iterable[Problem]) -> None:
-    for line in digest(notices):
-        warnings.warn(line, InputNotice, stacklevel=3)
+def as_csv(table: object, name: str, nested_as: str) -> Source:
+    """A small table as text, so that it passes the same checks as a file. Row 1 is line 2."""
+    columns = columns_of(table.to_dict() if isinstance(table, Tabular) else table, name, nested_as)
+    rows = zip(*columns.values(), strict=True)
+    cells = ([None if is_missing(cell) else str(cell) for cell in row] for row in rows)
+    return Source(name, format_csv(list(columns), cells).encode(errors="replace"))
 
 
 def _loaded_otherwise(setting: str, before: object, wanted: object) -> InputError:

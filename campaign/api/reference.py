@@ -6,6 +6,8 @@ from typing import Any
 import campaign.scoring.measures  # noqa: F401 (fills the registry)
 from campaign.core.registry import Registry
 from campaign.scoring.registry import DEFINITIONS, Definition
+lazy from campaign.config import schema
+lazy from campaign.runtime.plugins import strategy
 
 
 def measure_rows() -> list[tuple[str, str, str]]:
@@ -13,12 +15,22 @@ def measure_rows() -> list[tuple[str, str, str]]:
     return [(_names(each), _parameters(each), each.summary) for each in DEFINITIONS]
 
 
+def strategy_rows() -> list[tuple[str, str, str]]:
+    return registry_rows(strategy)
+
+
+def config_schema() -> dict[str, Any]:
+    """The JSON Schema of a config."""
+    return schema.config_schema()
+
+
 def registry_rows(registry: Registry[Any]) -> list[tuple[str, str, str]]:
     """(name, settings with their defaults, definition)."""
 
     def setting(parameter: inspect.Parameter) -> str:
-        has_default = parameter.default not in (None, inspect.Parameter.empty)
-        return f"`{parameter.name}`" + f" ({parameter.default})".lower() * has_default
+        if parameter.default in (None, inspect.Parameter.empty):
+            return f"`{parameter.name}`"
+        return f"`{parameter.name}` ({str(parameter.default).lower()})"
 
     return [
         (

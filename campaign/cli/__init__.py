@@ -1,10 +1,9 @@
-"""The command line. Each command imports its work when it runs, so that start-up stays quick."""
+"""The command line. Each command calls the API, which loads on first use, and prints."""
 
 from campaign.cli.process import prepare_process
+lazy from campaign.cli.app import run_command
 
 
 def main() -> None:
     prepare_process()
-    from campaign.cli.app import run_command
-
     run_command()

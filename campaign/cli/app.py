@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from campaign import __version__
+from campaign import InputError, __version__
 from campaign.cli.console import labelled, show_problems
 from campaign.cli.process import keep_freed_memory
-from campaign.core.problems import InputError
+lazy from campaign.api.process import plugin_files_loaded
 
 COMMANDS = (
     *("demo", "init", "run", "plan", "eval", "compare", "reliability", "curves", "pool", "check"),
@@ -59,8 +59,6 @@ def _options(
 ) -> None:
     keep_freed_memory()
     if plugin:
-        from campaign.runtime.plugins import plugin_files_loaded
-
         context.with_resource(plugin_files_loaded(plugin))
 
 

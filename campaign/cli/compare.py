@@ -2,10 +2,16 @@ from typing import Annotated
 
 import typer
 
+import campaign
+from campaign import Correction, Invalid, Order, SignificanceTest
 from campaign.cli import options as shared
-from campaign.cli.console import progress_bars, show_blocks, show_notices, show_rows
-from campaign.cli.scoring import eval_options, named_measures
-from campaign.core.choices import Correction, Invalid, Order, SignificanceTest
+from campaign.cli.console import (
+    show_blocks,
+    show_table,
+    usage,
+    working,
+)
+from campaign.cli.scoring import scoring_options
 
 
 def compare(
@@ -42,22 +48,22 @@ def compare(
     jobs: shared.Jobs = None,
 ) -> None:
     """Test which runs differ significantly."""
-    from campaign.core.workers import Workers
-    from campaign.evaluation import comparison
-    from campaign.evaluation.comparison_report import PAIR_COLUMNS, comparison_blocks, pair_rows
-    from campaign.scoring.significance import Criterion
-
-    criterion = Criterion(test, alpha, correction, trials)
-    options = eval_options(judged_only, threshold, top, gains, grade_map, compat, invalid, order)
-    measures = named_measures(measure or ["map"])
-    with progress_bars() as progress:
-        files, workers = shared.run_files(runs), Workers(jobs, progress)
-        evaluation = comparison.evaluate_paired(qrels, files, measures, options, workers)
-        names = evaluation.scores.runs
-        base = None if baseline is None else comparison.find_run(baseline, names, files)
-        result = comparison.compare(evaluation, criterion, seed, base, workers)
-    show_notices(result.notices)
+    options = scoring_options(judged_only, threshold, top, gains, grade_map, compat, invalid, order)
+    with usage("measure-name", "-m"), working() as progress:
+        options |= {"jobs": jobs, "progress": progress}
+        result = campaign.compare(
+            qrels,
+            runs,
+            measure or "map",
+            test=test,
+            alpha=alpha,
+            correction=correction,
+            trials=trials,
+            seed=seed,
+            baseline=baseline,
+            **options,
+        )
     if style is shared.Format.TABLE:
-        show_blocks(comparison_blocks(result), unwrapped_in_pipes=True)
+        show_blocks(result.report(), unwrapped_in_pipes=True)
     else:
-        show_rows(style, PAIR_COLUMNS, pair_rows(result), 3)
+        show_table(style, result, 3)

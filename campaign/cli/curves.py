@@ -1,11 +1,11 @@
-from functools import partial
 from typing import Annotated
 
 import typer
 
+import campaign
+from campaign import Invalid, Order
 from campaign.cli import options as shared
-from campaign.cli.console import progress_bars, show_notices, show_rows
-from campaign.core.choices import Invalid, Order
+from campaign.cli.console import show_table, working
 
 
 def curves(
@@ -22,18 +22,18 @@ def curves(
     style: shared.FormatOption = shared.Format.TABLE,
 ) -> None:
     """Print precision-recall curves."""
-    from campaign.core.workers import Workers
-    from campaign.evaluation.scores import EvalOptions, curves_of_files
-    from campaign.scoring.curves import Curves
-    from campaign.scoring.scorer import Conventions
-
-    conventions = Conventions(threshold, compat=compat, condensed=judged_only)
-    options = EvalOptions(conventions, top=top, invalid=invalid, order=order)
-    points = partial(Curves.raw if raw else Curves.interpolated, by_topic=by_topic)
-    with progress_bars() as progress:
-        found, notices = curves_of_files(
-            qrels, shared.run_files(runs), points, options, Workers(None, progress)
+    with working() as progress:
+        points = campaign.curves(
+            qrels,
+            runs,
+            raw=raw,
+            by_topic=by_topic,
+            judged_only=judged_only,
+            threshold=threshold,
+            top=top,
+            compat=compat,
+            invalid=invalid,
+            order=order,
+            progress=progress,
         )
-    show_notices(notices)
-    rows = ((run, *point) for run, curve in found.items() for point in curve)
-    show_rows(style, ("run", "topic", "rank", "recall", "precision"), rows, 2)
+    show_table(style, points, 2)

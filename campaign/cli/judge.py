@@ -1,9 +1,14 @@
+from contextlib import closing
 from typing import Annotated
 
 import typer
 
-from campaign.cli.live import AllowMissing, TrackOption, read_texts, read_track
-from campaign.cli.options import ConfigArgument
+import campaign
+from campaign.cli.console import (
+    working,
+)
+from campaign.cli.options import AllowMissing, ConfigArgument, TrackOption
+lazy from campaign.cli.terminal_judging import TerminalJudging
 
 
 def judge(
@@ -13,12 +18,8 @@ def judge(
     track: TrackOption = None,
 ) -> None:
     """Judge in the terminal: one key a grade, or one grade a line from a pipe."""
-    from contextlib import closing
-
-    from campaign.cli.terminal_judging import TerminalJudging
-    from campaign.ledger.assignments import Assignments
-
-    live = read_track(config, track)
-    name, texts = live.assessor(assessor), read_texts(live, allow_missing)
-    with closing(Assignments(live, "terminal")) as assignments:
-        TerminalJudging(assignments, name, texts).run()
+    with working() as progress:
+        ledger = campaign.Ledger(config, track, progress=progress)
+        name, session = ledger.assessor(assessor), ledger.session(allow_missing=allow_missing)
+    with closing(session):
+        TerminalJudging(session, name).run()

@@ -6,12 +6,14 @@ from typing import Annotated
 
 import typer
 
-from campaign.core.choices import Compat, Export, Invalid, Order
+from campaign import Compat, Export, Invalid, Order
 
 LARGEST = 10**9
 
 
 class Format(StrEnum):
+    """How a result is printed."""
+
     TABLE = "table"
     CSV = "csv"
     JSON = "json"
@@ -69,6 +71,12 @@ InvalidOption = Annotated[
     Invalid, typer.Option("--invalid", help="What to do with a run that has errors.")
 ]
 OrderOption = Annotated[Order, typer.Option("--order", help="The column that ranks a run.")]
+TrackOption = Annotated[
+    str | None, typer.Option("--track", metavar="NAME", help="Needed if several have a ledger.")
+]
+AllowMissing = Annotated[
+    bool, typer.Option("--allow-missing", help="Go on though the corpus lacks pooled documents.")
+]
 
 
 def probability(value: float) -> float:
@@ -83,10 +91,3 @@ Alpha = Annotated[
 DrawSeed = Annotated[
     int, typer.Option("--seed", min=0, max=2**63 - 1, metavar="N", help="Fixes the random draws.")
 ]
-
-
-def run_files(arguments: list[str]) -> list[Path]:
-    """An argument that matches nothing is kept, to be reported with the other problems."""
-    from campaign.formats.finding import find_files
-
-    return [path for each in arguments for path in find_files(each) or [Path(each)]]

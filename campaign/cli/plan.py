@@ -1,21 +1,25 @@
 import re
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from campaign.cli.console import progress_bars, show_blocks, show_notices, show_rows
+import campaign
+from campaign.cli.console import (
+    show_blocks,
+    show_table,
+    usage,
+    working,
+)
 from campaign.cli.options import ConfigArgument, Force, Format, FormatOption, Jobs, Scheduler, Seed
-from campaign.core.problems import InputError, counted, refusal
 from campaign.render.blocks import printable
-
-if TYPE_CHECKING:
-    from campaign.config.loading import Config
-    from campaign.planning.result import Plan
+from campaign.render.words import counted
 
 
 class Part(StrEnum):
+    """A table of the plan."""
+
     DEPTHS = "depths"
     CAPS = "caps"
     TRADE_OFFS = "trade-offs"
@@ -53,45 +57,37 @@ def plan(
     force: Force = False,
 ) -> None:
     """Say what each pool depth will cost and buy, and recommend one."""
-    from campaign.config.loading import load_config
-    from campaign.formats.qrels import format_pool
-    from campaign.formats.writing import real_path
-    from campaign.output.inputs import Inputs
-    from campaign.output.plan_page import plan_page_file
-    from campaign.output.pool_file import PoolFile
-    from campaign.planning.planner import plan_campaign
-    from campaign.planning.report import plan_page, plan_report
-    from campaign.planning.result import PlanOptions
-    from campaign.runtime.cluster import executor
-
-    try:
-        options = PlanOptions(_depths(depths), budget, hours, track, seeds, miss)
-    except InputError as error:
-        raise typer.BadParameter(error.problems[0].remedy) from None
+    chosen = _depths(depths)
     if html and html.suffix.lower() != ".html":
         raise typer.BadParameter("name a file that ends in .html.", param_hint="--html")
-    if html and output and real_path(html) == real_path(output):
-        raise typer.BadParameter("give `-o` and `--html` a file each.")
-    loaded = load_config(config).with_seed(seed)
-    if output:
-        _check_has_pool(loaded, track)
-    inputs = Inputs.of(loaded) if output or html else Inputs()
-    pool = PoolFile(output, inputs, force) if output else None
-    page = plan_page_file(html, inputs, force) if html else None
-    with progress_bars() as progress, executor(jobs, progress, scheduler) as workers:
-        plans = plan_campaign(loaded, options, workers, pool.check_runs if pool else None)
-    # Files come before printing, which ends the command if nobody is reading.
-    pairs = plans[0].next_pool
-    if pool and pairs is not None:
-        pool.write(format_pool(pairs))
-    if page:
-        page.write(plan_page(plans))
-    show_notices(notice for each in plans for notice in each.notices)
+    with (
+        usage("plan-options", said="{remedy}"),
+        usage("same-output", said="give `-o` and `--html` a file each."),
+        working() as progress,
+    ):
+        plans = campaign.plan_tracks(
+            config,
+            depths=chosen,
+            money=budget,
+            hours=hours,
+            track=track,
+            seeds=seeds,
+            miss=miss,
+            seed=seed,
+            output=output,
+            html=html,
+            force=force,
+            jobs=jobs,
+            progress=progress,
+            scheduler=scheduler,
+        )
     if style is Format.TABLE and table is None:
-        show_blocks(block for each in plans for block in plan_report(each))
+        show_blocks(plans.report())
     else:
-        _show_records(plans, style, table or Part.DEPTHS)
-    if pool and pairs is not None:
+        show_table(style, plans.table(table or Part.DEPTHS, brief=style is not Format.JSON), 1)
+        for each in plans.tracks:
+            typer.echo(printable(each.summary()), err=True)
+    if output and (pairs := plans.tracks[0].next_pool) is not None:
         typer.echo(printable(f"Wrote {counted(len(pairs), 'pair')} to {output}"), err=True)
 
 
@@ -100,26 +96,3 @@ def _depths(text: str | None) -> tuple[int, ...]:
     if not all(re.fullmatch(r"[0-9]{1,18}", item) for item in items):
         raise typer.BadParameter("write whole numbers, as in 5,10,20.", param_hint="--depths")
     return tuple(map(int, items))
-
-
-def _check_has_pool(config: Config, track: str | None) -> None:
-    tracks = [each for each in config.campaign.tracks if track in (None, each.name)]
-    if len(tracks) > 1:
-        raise refusal("output", "a pool is for one track", "Choose it with `--track`.")
-    if any(each.runs.synthetic for each in tracks):
-        raise refusal("output", "a synthetic track has no pool to judge", "Leave out `-o`.")
-
-
-def _show_records(plans: list[Plan], style: Format, table: Part) -> None:
-    from campaign.planning.rows import COLUMNS, plan_records
-    from campaign.planning.sentences import basis, recommendation, within_budget
-
-    records = [record for each in plans for record in plan_records(each, table)]
-    header = COLUMNS[table].split() + ["track"] * (len(plans) > 1)
-    if style is Format.JSON and records:
-        header = list(records[0])
-    show_rows(style, header, ([record[name] for name in header] for record in records), 1)
-    for each in plans:
-        budget = [within_budget(each, each.budget)] if each.budget else []
-        text = " ".join([f"{each.name}:", basis(each), *budget, recommendation(each)])
-        typer.echo(printable(text), err=True)

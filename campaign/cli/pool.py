@@ -4,10 +4,14 @@ from typing import Annotated
 
 import typer
 
+import campaign
+from campaign import Invalid, Order
 from campaign.cli import options as shared
-from campaign.cli.console import progress_bars, show_notices
-from campaign.core.choices import Invalid, Order
-from campaign.core.problems import counted, listing, refusal
+from campaign.cli.console import (
+    usage,
+    working,
+)
+from campaign.render.words import counted
 
 
 def pool(
@@ -36,43 +40,21 @@ def pool(
     force: shared.Force = False,
 ) -> None:
     """List the pairs in the top K of any run."""
-    from campaign.core.topics import unmatched_topics
-    from campaign.core.workers import Workers
-    from campaign.formats.qrels import format_pool, parse_qrels
-    from campaign.formats.run_table import parse_run_table
-    from campaign.formats.runs import RunRules
-    from campaign.formats.source import read_source
-    from campaign.submissions.intake import Intake
-    from campaign.submissions.pool_files import lacking, pool_files
-
-    listed = parse_run_table(read_source(table), table.parent) if table else None
-    if not runs and not (listed and listed.rows[0].file):
-        raise typer.BadParameter("give run files, or a --table with a `file` column.")
-    files, target = shared.run_files(runs or []), None
-    if output:
-        from campaign.output.inputs import Inputs
-        from campaign.output.pool_file import PoolFile
-
-        named = [*files, table, exclude, *(row.file for row in (listed.rows if listed else ()))]
-        target = PoolFile(output, Inputs(filter(None, named)), force)
-    judged = parse_qrels(read_source(exclude))[0] if exclude else None
-    rules = RunRules(invalid, order, numeric_ids=bool(judged and judged.numeric_ids))
-    intake = Intake(files, rules, listed)
-    with progress_bars() as progress:
-        workers, on_run = Workers(None, progress), target.see if target else None
-        found, notices = pool_files(intake, depth, runs_per_group, workers, on_run)
-    if judged and len(unmatched_topics(judged.topics, found.pairs.topics)) == len(judged.topics):
-        cause = f"no topic in common: the runs have {listing(found.pairs.topics)}; the qrels, "
-        remedy = "Are they from the same track? If they are, leave out `--exclude`."
-        raise refusal("no-topics", cause + listing(judged.topics), remedy, str(exclude))
-    pairs = lacking(found.pairs, judged) if judged else found.pairs
-    if target:
-        target.check_pairs()
-        target.write(format_pool(pairs))
-    show_notices(notices)
-    if not target:
-        sys.stdout.write(format_pool(pairs).decode())
-    sizes = counted(len(pairs), "pair"), counted(len(found.contributors), "run")
-    typer.echo(
-        f"{sizes[0]} from {sizes[1]} on {counted(len(found.pairs.topics), 'topic')}", err=True
-    )
+    no_runs = "give run files, or a --table with a `file` column."
+    with usage("no-run-files", said=no_runs), working() as progress:
+        found = campaign.pool(
+            runs or [],
+            depth,
+            table=table,
+            runs_per_group=runs_per_group,
+            exclude=exclude,
+            invalid=invalid,
+            order=order,
+            output=output,
+            force=force,
+            progress=progress,
+        )
+    if not output:
+        sys.stdout.write(found.to_text())
+    pairs, pooled = counted(len(found), "pair"), counted(len(found.contributors), "run")
+    typer.echo(f"{pairs} from {pooled} on {counted(len(found.pairs.topics), 'topic')}", err=True)

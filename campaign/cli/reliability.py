@@ -2,10 +2,16 @@ from typing import Annotated
 
 import typer
 
+import campaign
+from campaign import Invalid, Order
 from campaign.cli import options as shared
-from campaign.cli.console import progress_bars, show_blocks, show_notices, show_rows
-from campaign.cli.scoring import eval_options, named_measures
-from campaign.core.choices import Invalid, Order
+from campaign.cli.console import (
+    show_blocks,
+    show_table,
+    usage,
+    working,
+)
+from campaign.cli.scoring import scoring_options
 
 
 def reliability(
@@ -40,26 +46,25 @@ def reliability(
     jobs: shared.Jobs = None,
 ) -> None:
     """Estimate swap rates, and how many topics a comparison needs."""
-    from campaign.core.workers import Workers
-    from campaign.evaluation.comparison import evaluate_paired
-    from campaign.evaluation.reliability import ReliabilityOptions, assess
-    from campaign.evaluation.reliability_report import (
-        RELIABILITY_COLUMNS,
-        reliability_blocks,
-        reliability_rows,
-    )
-
     for option, values in (("--difference", difference or []), ("--bin-width", [bin_width])):
         if not all(value is None or 1e-9 <= value <= shared.LARGEST for value in values):
             raise typer.BadParameter("give a number from 1e-9 to 1e9.", param_hint=option)
-    design = ReliabilityOptions(difference or (), alpha, power, trials, bin_width, seed)
-    options = eval_options(judged_only, threshold, top, gains, grade_map, compat, invalid, order)
-    measures = named_measures(measure or ["map"])
-    with progress_bars() as progress:
-        files, workers = shared.run_files(runs), Workers(jobs, progress)
-        result = assess(evaluate_paired(qrels, files, measures, options, workers), design, workers)
-    show_notices(result.notices)
+    options = scoring_options(judged_only, threshold, top, gains, grade_map, compat, invalid, order)
+    with usage("measure-name", "-m"), working() as progress:
+        options |= {"jobs": jobs, "progress": progress}
+        result = campaign.reliability(
+            qrels,
+            runs,
+            measure or "map",
+            differences=difference or (),
+            alpha=alpha,
+            power=power,
+            trials=trials,
+            bin_width=bin_width,
+            seed=seed,
+            **options,
+        )
     if style is shared.Format.TABLE:
-        show_blocks(reliability_blocks(result), unwrapped_in_pipes=True)
+        show_blocks(result.report(), unwrapped_in_pipes=True)
     else:
-        show_rows(style, RELIABILITY_COLUMNS, reliability_rows(result), 2)
+        show_table(style, result, 2)

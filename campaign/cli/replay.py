@@ -1,17 +1,13 @@
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from campaign import __version__
-from campaign.cli.console import labelled, progress_bars, show_blocks, show_rows
+import campaign
+from campaign.cli.console import show_blocks, show_json, show_table, working
 from campaign.cli.options import LARGEST, Format, FormatOption, Jobs
-from campaign.core.problems import InputError, counted, listing, refusal
 from campaign.render.blocks import printable
-
-if TYPE_CHECKING:
-    from campaign.output.replay import Finished, Replay
+from campaign.render.words import counted, listing
 
 
 def replay(
@@ -36,40 +32,31 @@ def replay(
     style: FormatOption = Format.TABLE,
 ) -> None:
     """Run a finished campaign again, and say whether the results are identical."""
-    from campaign.core.workers import Workers
-    from campaign.output.replay import Finished
-
-    finished = Finished.read(folder, config)
     if timeline or at is not None:
-        _play(finished, steps, at, jobs, style)
+        with working() as progress:
+            played = campaign.timeline(
+                folder, steps=steps, at=at, config=config, jobs=jobs, progress=progress
+            )
+        if style is Format.TABLE:
+            show_blocks(played.report())
+        else:
+            show_table(style, played, 1)
         return
-    with progress_bars() as progress:
-        outcome = finished.replay(Workers(jobs, progress))
+    with working() as progress:
+        outcome = campaign.replay(folder, config=config, jobs=jobs, progress=progress)
     _show(outcome, style)
     if not outcome.identical:
         raise typer.Exit(1)
 
 
-def _show(outcome: Replay, style: Format) -> None:
-    from campaign.formats.tables import format_json
-
-    if outcome.version != __version__:
-        labelled("notice", f"version {outcome.version} wrote the folder; this is {__version__}.")
-    if outcome.config_edited:
-        labelled("notice", "the config file is no longer as it was. The manifest's copy was used.")
-    if outcome.edited_outputs:
-        edited = listing(outcome.edited_outputs)
-        labelled("notice", f"edited or deleted since the run: {edited}. The manifest was used.")
+def _show(outcome: campaign.Replay, style: Format) -> None:
     if style is Format.JSON:
         facts = {"identical": outcome.identical, **vars(outcome)}
         if not outcome.changed_plugins:
             del facts["changed_plugins"]
-        sys.stdout.write(format_json(facts))
+        show_json(facts)
     elif style is Format.CSV:
-        inputs = [("input", *change) for change in outcome.changed_inputs.items()]
-        inputs += [("plugin", *change) for change in outcome.changed_plugins.items()]
-        outputs = [("output", name, "differs") for name in outcome.different]
-        show_rows(style, ("role", "file", "state"), inputs + outputs, 3)
+        show_table(style, outcome, 3)
     else:
         for name, how in outcome.changed_inputs.items():
             typer.echo(printable(f"The input {name} {how}."))
@@ -80,31 +67,3 @@ def _show(outcome: Replay, style: Format) -> None:
             typer.echo(f"The results are identical: all {files} match, byte for byte.")
         else:
             typer.echo(printable(f"The results differ in {listing(outcome.different, 20)}."))
-
-
-def _play(finished: Finished, steps: int, at: int | None, jobs: int | None, style: Format) -> None:
-    from campaign.core.workers import Workers
-    from campaign.output.report.timeline import COLUMNS, timeline_report, timeline_rows
-    from campaign.track.inputs import TrackReader
-    from campaign.track.timeline import timeline
-
-    if finished.is_sweep:
-        remedy = "Run one of its cells as a campaign, and play that back."
-        raise refusal("sweep", "a sweep has no one timeline", remedy, str(finished.folder))
-    readers = TrackReader.each(finished.config)
-    try:
-        with progress_bars() as progress:
-            played = [timeline(reader, Workers(jobs, progress), steps, at) for reader in readers]
-    except InputError as error:
-        raise finished.explained(error) from None
-    hashes = {path: sha for reader in readers for path, sha in reader.hashes.items()}
-    for name, how in finished.changed_inputs(hashes).items():
-        labelled(
-            "notice", f"the input {name} {how}. The timeline is of the inputs as they are now."
-        )
-    for name, how in finished.changed_plugins().items():
-        labelled("notice", f"the plugin {name} {how}.")
-    if style is Format.TABLE:
-        show_blocks([block for each in played for block in timeline_report(each)])
-    else:
-        show_rows(style, COLUMNS, [row for each in played for row in timeline_rows(each)], 1)

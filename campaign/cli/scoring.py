@@ -1,19 +1,14 @@
 """What the commands that score runs share."""
 
 import re
-from typing import TYPE_CHECKING
 
 import typer
 
-from campaign.cli.console import labelled
-from campaign.core.choices import Compat, Invalid, Order
-
-if TYPE_CHECKING:
-    from campaign.evaluation.scores import EvalOptions
-    from campaign.scoring.registry import Measure
+from campaign import Compat, Invalid, Order
+lazy from campaign import ScoringOptions
 
 
-def eval_options(
+def scoring_options(
     judged_only: bool,
     threshold: int,
     top: int | None,
@@ -22,35 +17,20 @@ def eval_options(
     compat: Compat | None,
     invalid: Invalid,
     order: Order,
-) -> EvalOptions:
+) -> ScoringOptions:
     """From the options of every command that scores runs as `eval` does."""
-    from campaign.evaluation.scores import EvalOptions
-    from campaign.scoring.parameters import gains_of
-    from campaign.scoring.scorer import Conventions
-
-    worth = gains_of(_assignments(gains, "--gains", r"\d{1,6}=\d{1,6}(\.\d*)?"))
+    worth = _assignments(gains, "--gains", r"\d{1,6}=\d{1,6}(\.\d*)?")
     mapping = _assignments(grade_map, "--map", r"-?\d{1,6}=-?\d{1,6}")
-    return EvalOptions(
-        Conventions(threshold, worth, compat, judged_only),
-        {int(old): int(new) for old, new in mapping.items()},
-        top,
-        invalid=invalid,
-        order=order,
-    )
-
-
-def named_measures(names: list[str]) -> list[Measure]:
-    """A trec_eval command line keeps working even if it names a measure that is not offered."""
-    from campaign.scoring.names import NOT_OFFERED, MeasureError, parse_measures
-
-    wanted = [name for name in names if name.partition(".")[0] not in ("runid", *NOT_OFFERED)]
-    try:
-        measures = parse_measures(wanted or names)
-    except MeasureError as error:
-        raise typer.BadParameter(str(error), param_hint="-m") from None
-    for name in sorted(set(names) - {"runid", *wanted}):
-        labelled("notice", f"`{name}` is not offered, and is left out.")
-    return measures
+    return {
+        "judged_only": judged_only,
+        "threshold": threshold,
+        "top": top,
+        "gains": {int(grade): float(gain) for grade, gain in worth.items()},
+        "grade_map": {int(old): int(new) for old, new in mapping.items()},
+        "compat": compat,
+        "invalid": invalid,
+        "order": order,
+    }
 
 
 def _assignments(text: str, option: str, pattern: str) -> dict[str, str]:

@@ -1,17 +1,18 @@
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from contextlib import closing
+from typing import Annotated
 
 import typer
 
-from campaign.cli.console import labelled
-from campaign.cli.live import AllowMissing, TrackOption, read_texts, read_track
-from campaign.cli.options import ConfigArgument
-from campaign.core.problems import missing_extra, quoted, refusal, suggestion
+import campaign
+from campaign.api.process import missing_extra
+from campaign.cli.console import (
+    labelled,
+    working,
+)
+from campaign.cli.options import AllowMissing, ConfigArgument, TrackOption
 from campaign.render.blocks import printable
-
-if TYPE_CHECKING:
-    from campaign.ledger.live import LiveTrack
-    from campaign.web.links import Links
+lazy from campaign.api.sessions import Links
 
 
 def serve(
@@ -38,32 +39,19 @@ def serve(
     track: TrackOption = None,
 ) -> None:
     """Judge in the browser. Prints a secret link for each assessor and for the organiser."""
-    from contextlib import closing
-
-    from campaign.ledger.assignments import Assignments
-
-    with missing_extra("judging in the browser", "web"):
+    with missing_extra("judging in the browser", "web"):  # a lazy import would fail outside this
         from campaign.web.app import judging_app
-        from campaign.web.links import Links
         from campaign.web.listening import Listener, PortTakenError, site_url
 
-    live = read_track(config, track)
-    names, renewed = _names(live, assessor or []), [live.spelt(name) for name in renew or []]
-    for unknown in sorted(set(renewed) - set(names)):
-        raise refusal("assessor", f"{quoted(unknown)} has no link", suggestion(unknown, names))
-
-    def issued(url: str) -> Links:
-        links = Links(live.path, names, url)
-        for name in renewed:
-            links.renew(name)
-        return links
-
+    with working() as progress:
+        ledger = campaign.Ledger(config, track, progress=progress)
+        names, renewed = ledger.link_holders(assessor or [], renew or [])
     try:
         listener = Listener(host, port, public_url)
     except PortTakenError:
         if not renewed:
             raise
-        _print_links(issued(site_url(host, port, public_url)), renewed)
+        _print_links(ledger.links(site_url(host, port, public_url), names, renewed), renewed)
         labelled(
             "notice",
             f"port {port} is in use, so no server was started. A running server of this ledger "
@@ -72,30 +60,18 @@ def serve(
         return
     with closing(listener):
         # Before the corpus is read, which can take minutes: an old link must stop at once.
-        links = issued(listener.site.url)
-        texts = read_texts(live, allow_missing)
-        with closing(Assignments(live, "browser")) as assignments:
-            app = judging_app(assignments, texts, links, listener.site)
+        links = ledger.links(listener.site.url, names, renewed)
+        with working() as progress:
+            ledger.progress = progress
+            session = ledger.session("browser", allow_missing=allow_missing)
+        with closing(session):
+            app = judging_app(session, links, listener.site)
             if not listener.is_loopback:
                 warning = "links and documents travel unencrypted. Put HTTPS in front of it."
                 labelled("notice", warning)
             _print_links(links, names)
             typer.echo("Send each person their own link only. Ctrl+C stops the server.", err=True)
             listener.serve(app)
-
-
-def _names(live: LiveTrack, given: Sequence[str]) -> list[str]:
-    """Who gets a link. Where the config lists nobody, it is whoever was ever given one."""
-    from campaign.core.records import ORGANISER
-    from campaign.formats.links import read_entries
-
-    named = [live.assessor(name) for name in given]
-    listed = [each.name for each in live.settings.assessors]
-    if live.settings.open_panel:
-        linked = [name for name in [*read_entries(live.path), *named] if name != ORGANISER]
-        listed = linked or listed
-    spelt = {name.casefold(): live.spelt(name) for name in reversed(listed)}
-    return [ORGANISER, *dict.fromkeys(spelt[name.casefold()] for name in listed)]
 
 
 def _print_links(links: Links, names: Sequence[str]) -> None:

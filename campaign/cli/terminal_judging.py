@@ -10,15 +10,11 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
+from campaign import InputError, Problem
+from campaign.api.sessions import Answer, Key, Session
 from campaign.cli.console import labelled
-from campaign.core.problems import InputError, counted, refusal
-from campaign.formats.sheets import read_grade
-from campaign.judging.worklog import Answer, Key
-from campaign.ledger.assignments import Assignments
-from campaign.ledger.documents.highlight import highlighted
-from campaign.ledger.documents.readable import readable
-from campaign.ledger.status import grades_of
 from campaign.render.blocks import printable
+from campaign.render.words import counted
 
 _COMMANDS = ("undo", "skip", "note", "history", "guidelines", "quit")
 _HISTORY = 20
@@ -41,9 +37,10 @@ class _Action(NamedTuple):
 
 
 class TerminalJudging:
-    def __init__(self, assignments: Assignments, name: str, texts: dict[str, str]) -> None:
-        self._assignments, self._name, self._texts = assignments, name, texts
-        self._track, self._grades = assignments.track, assignments.track.settings.grades
+    """Shows pairs and takes grades: by single keys at a terminal, or by lines from a pipe."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        self._session, self._name, self._grades = session, name, session.settings.grades
         self._live = sys.stdin.isatty()
         self._console = Console(highlight=False)
         self._line = self._saved = 0
@@ -56,7 +53,7 @@ class TerminalJudging:
         self._actions: list[_Action] = []
 
     def run(self) -> None:
-        if self._live and self._track.guidelines and not self._track.worklog.trails.get(self._name):
+        if self._live and self._session.guidelines and not self._session.judged_by(self._name):
             self._say_guidelines()
         try:
             self._judge()
@@ -64,14 +61,14 @@ class TerminalJudging:
             with suppress(InputError):  # the lease runs out by itself
                 for key, seconds in self._seconds.items():
                     if key:
-                        self._assignments.skip(self._name, key, seconds)
-                self._assignments.release(self._name)
+                        self._session.skip(self._name, key, seconds)
+                self._session.release(self._name)
         typer.echo(f"{counted(self._saved, 'answer')} saved.", err=True)
 
     def _judge(self) -> None:
         again: Key | None = None
         while not self._leaving:
-            key = next(iter(self._assignments.hand(self._name, first=again)), None)
+            key = next(iter(self._session.hand(self._name, first=again)), None)
             again = None
             command = self._ask(key)
             if command == "quit":
@@ -83,7 +80,7 @@ class TerminalJudging:
             elif command == "history":
                 again = self._revise()
             elif key and command == "skip":
-                self._assignments.skip(self._name, key, self._seconds.pop(key, 0))
+                self._session.skip(self._name, key, self._seconds.pop(key, 0))
                 self._actions.append(_Action(key, 0))
             elif key:
                 self._save(key, command, seen=0)
@@ -112,13 +109,14 @@ class TerminalJudging:
                 )
                 return "quit"
             try:
-                read_grade(said, self._grades)
+                self._session.grade(said)
                 return said
             except ValueError as error:
                 cause, remedy = error.args
                 if not self._live:  # going on would give each later grade to the wrong document
                     remedy += " The lines before it are saved."
-                    raise refusal("grade", cause, remedy, "standard input", self._line) from None
+                    problem = Problem("grade", cause, remedy, "standard input", (self._line,))
+                    raise InputError(problem) from None
                 labelled("notice", f"{cause}. {remedy}")
 
     def _read(self) -> str:
@@ -142,15 +140,15 @@ class TerminalJudging:
         return printable(text.strip())
 
     def _worked(self, start: float) -> None:
-        worked = min(time.monotonic() - start, self._track.settings.idle_seconds)
+        worked = min(time.monotonic() - start, self._session.settings.idle_seconds)
         self._seconds[self._in_view] += worked
 
     def _save(self, key: Key, said: str, seen: int) -> None:
-        grade, note = read_grade(said, self._grades), self._notes.get(key, "")
+        grade, note = self._session.grade(said), self._notes.get(key, "")
         while True:
             try:
                 seconds = self._seconds[key]
-                receipt = self._assignments.answer(self._name, key, grade, seconds, note, seen=seen)
+                receipt = self._session.answer(self._name, key, grade, seconds, note, seen=seen)
                 break
             except InputError as error:
                 if not self._live:
@@ -174,26 +172,25 @@ class TerminalJudging:
             labelled("notice", "there is nothing to undo.")
             return None
         key, answer, note = self._actions.pop()
-        if answer and self._assignments.undo(self._name, key, seen=answer).stale:
+        if answer and self._session.undo(self._name, key, seen=answer).stale:
             labelled("notice", f"the answer to {self._pair(key)} has changed since, and stays.")
             return None
         if note:
             self._notes[key] = note
         self._say(f"undone {self._pair(key)}")
-        with self._assignments.current() as track:
-            earlier = track.worklog.answers.get(key, {}).get(self._name)
+        earlier = self._session.own_answer(self._name, key)
         if earlier:  # it was a revision, and the next grade is meant for this pair too
             return self._revise_answer(earlier)
         return key
 
     def _latest_answer(self) -> list[_Action]:
         return [
-            _Action(self._assignments.key(*answer.record[:2]), answer.number, answer.record.note)
-            for answer in self._assignments.history(self._name, 1)
+            _Action(self._session.key(*answer.record[:2]), answer.number, answer.record.note)
+            for answer in self._session.history(self._name, 1)
         ]
 
     def _revise(self) -> Key | None:
-        answers = self._assignments.history(self._name, _HISTORY)
+        answers = self._session.history(self._name, _HISTORY)
         for number, (record, *_) in enumerate(answers, 1):
             label = self._label(record.grade)
             self._say(f"{number:>3}  topic {record.topic}  {record.docid}  {label}  {record.note}")
@@ -205,7 +202,7 @@ class TerminalJudging:
 
     def _revise_answer(self, answer: Answer) -> Key | None:
         """Any other command keeps it. The result is a pair that an undo has brought back."""
-        key = self._assignments.key(answer.record.topic, answer.record.docid)
+        key = self._session.key(answer.record.topic, answer.record.docid)
         self._notes.setdefault(key, answer.record.note)
         said = self._ask(key)
         if said not in _COMMANDS:
@@ -217,22 +214,25 @@ class TerminalJudging:
     def _show(self, key: Key | None) -> None:
         if key is None:
             keys = " u undo  h history  q quit" if self._live else ""
-            self._say(_IDLE[self._assignments.idle_reason(self._name)] + keys)
+            self._say(_IDLE[self._session.idle_reason(self._name)] + keys)
             return
-        topic, track = self._track.topics[key[0]], self._track
+        card = self._session.card(self._name, key)
+        topic = card.topic
         page = Text(f"\nTopic {printable(topic.id)}: {printable(topic.title)}\n", "bold")
         for part in filter(None, (topic.description, topic.narrative)):
             page.append(f"{printable(part)}\n", "not bold")
         page.append(f"\nDocument {printable(key[1])}\n", "cyan")
-        lines = readable(self._texts.get(key[1], "(Its text is not at hand.)")).splitlines()
-        for at, stretch in enumerate(highlighted("\n".join(map(printable, lines)), topic)):
+        text = self._session.text(card.docid)
+        lines = ["(Its text is not at hand.)"] if text is None else text.splitlines()
+        stretches = self._session.highlighted("\n".join(map(printable, lines)), key)
+        for at, stretch in enumerate(stretches):
             page.append(stretch, "black on yellow" if at % 2 else "not bold")
-        if track.dispatcher.adjudicates(self._name):
-            given = ", ".join(map(self._label, grades_of(track, key).values()))
+        if card.grades is not None:
+            given = ", ".join(map(self._label, card.grades))
             page.append(f"\n\nThe assessors said: {printable(given)}")
-        if own := track.worklog.answers.get(key, {}).get(self._name):
-            page.append(f"\n\nYou said: {self._label(own.record.grade)}. Skip to keep it.")
-        if later := track.worklog.adjudication_over(key, self._name):
+        if card.own:
+            page.append(f"\n\nYou said: {self._label(card.own.record.grade)}. Skip to keep it.")
+        if later := card.overruled_by:
             page.append(
                 f"\nAnother's ruling stands: {self._label(later.grade)}. Yours replaces it."
             )
@@ -240,14 +240,14 @@ class TerminalJudging:
             page.append(f"\n\nYour note: {printable(note)}")
         if self._live:
             keys = "  ".join(f"{g} {printable(label)}" for g, label in sorted(self._grades.items()))
-            done = len(track.worklog.trails.get(self._name, ()))
+            done = self._session.judged_by(self._name)
             page.append(f"\n\n{keys}  ? Cannot judge\n")
             commands = "  ".join(f"{command[0]} {command}" for command in _COMMANDS)
             page.append(f"{commands}  ({done:,} judged by you)", "not bold dim")
         self._console.print(page, soft_wrap=not self._live)
 
     def _say_guidelines(self) -> None:
-        for line in (self._track.guidelines or "The track has no guidelines.").splitlines():
+        for line in (self._session.guidelines or "The track has no guidelines.").splitlines():
             self._say(line)
         if self._live:
             self._in_view = None
@@ -257,7 +257,7 @@ class TerminalJudging:
         return "Cannot judge" if grade is None else self._grades.get(int(grade), str(grade))
 
     def _pair(self, key: Key) -> str:
-        return f"{self._track.topics[key[0]].id} {key[1]}"
+        return f"{self._session.topic(key).id} {key[1]}"
 
     def _say(self, text: str) -> None:
         typer.echo(printable(text))

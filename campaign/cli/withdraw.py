@@ -1,14 +1,14 @@
 """`judgments withdraw` and `judgments recall`."""
 
-from contextlib import closing
 from typing import Annotated
 
 import typer
 
-from campaign.cli.live import TrackOption, read_track
-from campaign.cli.options import ConfigArgument
-from campaign.core.problems import counted, refusal
+import campaign
+from campaign.cli.console import usage, working
+from campaign.cli.options import ConfigArgument, TrackOption
 from campaign.render.blocks import printable
+from campaign.render.words import counted
 
 
 def withdraw(
@@ -29,30 +29,22 @@ def withdraw(
     track: TrackOption = None,
 ) -> None:
     """Stop an assessor's answers, or an import, from counting. Their pairs return to the queue."""
-    from campaign.formats.sheets import read_time
-    from campaign.ledger.assignments import Assignments
-
     if sum(each is not None for each in (assessor, import_number, undo)) != 1:
         raise typer.BadParameter("give one of `--assessor`, `--import` and `--undo`.")
     if assessor is None and (topic or since):
         raise typer.BadParameter("`--topic` and `--since` go with `--assessor`.")
-    try:
-        start = since and read_time(since)
-    except ValueError as error:
-        raise typer.BadParameter(". ".join(error.args), param_hint="--since") from None
-    live = read_track(config, track)
-    if not live.worklog.records:
-        raise refusal("withdrawal", "the ledger is empty", "Check the config.", str(live.path))
-    with closing(Assignments(live, "terminal")) as assignments:
+    with usage("time", "--since"), working() as progress:
+        ledger = campaign.Ledger(config, track, progress=progress)
         if undo:
-            done = assignments.take_back(undo)
-            typer.echo(f"Withdrawal {undo} is taken back, for {counted(done.answers, 'answer')}.")
-            return
-        if import_number:
-            done, spend = assignments.withdraw_import(import_number), "It now costs nothing."
+            done = ledger.take_back(undo)
+        elif import_number:
+            done = ledger.withdraw_import(import_number)
         else:
-            done = assignments.withdraw_answers(assessor or "", topic or (), start)
-            spend = "The work stays in the spend."
+            done = ledger.withdraw(assessor or "", topics=topic or (), since=since)
+    if undo:
+        typer.echo(f"Withdrawal {undo} is taken back, for {counted(done.answers, 'answer')}.")
+        return
+    spend = "It now costs nothing." if import_number else "The work stays in the spend."
     withdrew = f"Withdrew {counted(done.answers, 'answer')}: {done.source}."
     typer.echo(printable(f"{withdrew} {spend} To take this back, pass `--undo {done.number}`."))
 
@@ -63,9 +55,6 @@ def recall(
     track: TrackOption = None,
 ) -> None:
     """Return the pairs that an assessor's sheets hold to the queue."""
-    from campaign.ledger.assignments import Assignments
-
-    live = read_track(config, track)
-    with closing(Assignments(live, "terminal")) as assignments:
-        count = assignments.recall_sheets(live.assessor(assessor))
+    with working() as progress:
+        count = campaign.Ledger(config, track, progress=progress).recall(assessor)
     typer.echo(f"Returned {counted(count, 'pair')} to the queue.")

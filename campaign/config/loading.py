@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from campaign.config.document import MAX_CONFIG_MIB, Document, Location, parse_document
@@ -22,7 +23,7 @@ from campaign.formats.source import missing_file_advice, read_source
 
 # Only the product's own variables, so that a config from elsewhere cannot read a secret.
 _VARIABLE = re.compile(r"\$\{(CAMPAIGN_\w+)(?::-([^}]*))?\}")
-_RUN_KEYWORDS = ("synthetic", "baselines", "invalid", "order", "max_documents", "id_pattern")
+RUN_KEYWORDS = ("synthetic", "baselines", "invalid", "order", "max_documents", "id_pattern")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Given:
 
 @dataclass(frozen=True)
 class Config:
+    """A campaign's checked settings, and where they were written."""
+
     campaign: Campaign
     document: Document
     file: Path
@@ -89,13 +92,18 @@ def config_of(document: Document, path: Path, sha256: str) -> Config:
     return Config(campaign, document, path, sha256)
 
 
+def config_from_dict(settings: Mapping[str, Any]) -> Config:
+    """Its paths are relative to the working folder."""
+    return config_of(Document("config", _plain(settings)), Path("campaign"), "")
+
+
 def config_in_hand(settings: Mapping[str, Any], given: Given, seed: int) -> Config:
     """One track from keywords, each put in the part of the track that has it."""
     homes = {
         **dict.fromkeys(PoolSettings.model_fields, "pool"),
         **dict.fromkeys(Judging.model_fields, "judging"),
         **dict.fromkeys(Relevance.model_fields, "relevance"),
-        **dict.fromkeys(_RUN_KEYWORDS, "runs"),
+        **dict.fromkeys(RUN_KEYWORDS, "runs"),
     }
     track = {key: value for key, value in settings.items() if key not in homes}
     for key in settings.keys() & homes.keys():
@@ -106,8 +114,19 @@ def config_in_hand(settings: Mapping[str, Any], given: Given, seed: int) -> Conf
         track[home] = {**part, key: settings[key]}
     if given.runs:
         track["runs"] = {**track.get("runs", {}), "files": Given.MARK}
-    document = Document("settings", {"seed": seed, "tracks": [track]})
+    document = Document("settings", {"seed": seed, "tracks": [_plain(track)]})
     return Config(_validated(document.data, document), document, Path(document.name), "", given)
+
+
+def _plain(value: object) -> object:
+    """A copy in the types that YAML gives. Anything else is left for the models to judge."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
 def _validated(data: object, document: Document) -> Campaign:

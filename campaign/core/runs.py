@@ -10,11 +10,12 @@ import numpy as np
 from campaign.core.arrays import Floats, Ints, Keys, grouped, offsets_of, segment_index, spans
 from campaign.core.choices import Compat, Invalid, Order
 from campaign.core.pairs import regroup
+from campaign.core.problems import quoted, refusal, suggestion
 from campaign.core.strings import Strings
 from campaign.core.tabular import Row, Tabular
 from campaign.core.topics import match_topics, merged_topics
 
-ENTRANT_COLUMNS: dict[str, tuple[str, type]] = {
+METADATA_COLUMNS: dict[str, tuple[str, type]] = {
     "run_group": ("group", str),
     "run_type": ("type", str),
     "run_pooled": ("pooled", bool),
@@ -139,7 +140,7 @@ class RunSet(Tabular):
         """With ir_measures' columns after the run's name, and then what a run table said."""
         known = {
             column: values
-            for column, (name, _) in ENTRANT_COLUMNS.items()
+            for column, (name, _) in METADATA_COLUMNS.items()
             if set(values := [getattr(each, name) for each in self.run_metadata]) != {None}
         }
         rows = (
@@ -160,10 +161,41 @@ class RunSet(Tabular):
         return max(int(run.lengths.max(initial=0)) for run in self.runs)
 
     @classmethod
-    def of(cls, entered: Sequence[tuple[RunMetadata, Run]]) -> Self:
+    def of(cls, described: Sequence[tuple[RunMetadata, Run]]) -> Self:
         """On every topic that any of the runs has."""
-        run_metadata, runs = zip(*entered, strict=True)
+        run_metadata, runs = zip(*described, strict=True)
         return cls((), run_metadata, runs).for_topics(merged_topics(run.topics for run in runs))
+
+    def select(
+        self,
+        names: str | Iterable[str] | None = None,
+        *,
+        group: str | Iterable[str] | None = None,
+        type: str | Iterable[str] | None = None,
+        pooled: bool | None = None,
+    ) -> Self:
+        """The runs that meet every condition given, in their present order."""
+        kept = set(range(len(self)))
+        for what, wanted, values in (
+            ("name", names, self.names),
+            ("group", group, [each.group_name for each in self.run_metadata]),
+            ("type", type, [each.type for each in self.run_metadata]),
+        ):
+            if wanted is not None:
+                kept &= _positions(what, wanted, values)
+        if pooled is not None:
+            marks = [each.pooled is not False for each in self.run_metadata]
+            kept &= {at for at, mark in enumerate(marks) if mark == pooled}
+        if not kept:
+            raise refusal("no-runs", "no run meets all the conditions", "Give fewer of them.")
+        return self.take(sorted(kept))
+
+    def with_pooled(self, names: str | Iterable[str]) -> Self:
+        """The same runs, of which only those named contribute to a pool."""
+        if not (chosen := _positions("name", names, self.names)):
+            raise refusal("no-runs", "no run would be pooled", "Name at least one.")
+        marked = (replace(each, pooled=at in chosen) for at, each in enumerate(self.run_metadata))
+        return replace(self, run_metadata=tuple(marked))
 
     def take(self, runs: Sequence[int]) -> Self:
         run_metadata = tuple(self.run_metadata[at] for at in runs)
@@ -171,3 +203,14 @@ class RunSet(Tabular):
 
     def for_topics(self, topics: tuple[str, ...]) -> Self:
         return replace(self, topics=topics, runs=tuple(r.for_topics(topics) for r in self.runs))
+
+
+def _positions(what: str, wanted: str | Iterable[str], values: Sequence[str | None]) -> set[int]:
+    """Of the runs whose name, group or type is wanted. A value that no run has is refused."""
+    several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+    chosen = set(map(str, wanted if several else [wanted]))
+    known = [value for value in values if value is not None]
+    for unknown in sorted(chosen.difference(known)):
+        remedy = suggestion(unknown, known) if known else "Give them one in a run table."
+        raise refusal("unknown-run", f"no run has the {what} {quoted(unknown)}", remedy)
+    return {at for at, value in enumerate(values) if value in chosen}

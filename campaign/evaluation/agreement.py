@@ -17,27 +17,35 @@ from campaign.judging.agreement import Agreement, agreement, confusion_matrix
 _MOST_GRADES = 100
 
 
-def compare_qrels(sources: Sequence[Source], threshold: int) -> Agreement:
-    found = agreement(*_judgments([parse_qrels(source)[0] for source in sources]), threshold)
+def compare_qrels(qrels: Sequence[Qrels], threshold: int) -> Agreement:
+    found = agreement(*_judgments(qrels), threshold)
     if not found.shared:
         raise refusal("no-overlap", "the files judge no pair in common", "Are they of one track?")
     return found
 
 
 def fitted_confusion(reference: Source, labels: Source) -> tuple[Floats, list[Problem]]:
-    item, who, grade = _judgments([parse_qrels(source)[0] for source in (reference, labels)])
+    qrels = [parse_qrels(source)[0] for source in (reference, labels)]
+    return confusion_of(qrels, [reference.name, labels.name])
+
+
+def confusion_of(qrels: Sequence[Qrels], names: Sequence[str]) -> tuple[Floats, list[Problem]]:
+    """(grades, grades): how the second of two qrels grades each grade of the first."""
+    reference, labels = names
+    item, who, grade = _judgments(qrels)
     both = np.full((2, item.max() + 1), -1)
     both[who, item] = grade
     truth, given = both[:, (both >= 0).all(axis=0)]
     stray = given > both[0].max()
     if stray.all():
-        raise labels.refusal("no-overlap", f"no pair is also judged in {reference.name}")
+        raise refusal("no-overlap", f"no pair is also judged in {reference}", file=labels)
     if both[0].max() > _MOST_GRADES:
-        raise reference.refusal("grade", f"a confusion matrix is limited to {_MOST_GRADES} grades")
+        cause = f"a confusion matrix is limited to {_MOST_GRADES} grades"
+        raise refusal("grade", cause, file=reference)
     notices = []
     if stray.any():
         cause = f"{counted(int(stray.sum()), 'grade')} above the reference's highest"
-        notices.append(notice("stray-grades", cause, "They are left out of the fit.", labels.name))
+        notices.append(notice("stray-grades", cause, "They are left out of the fit.", labels))
     return confusion_matrix(truth[~stray], given[~stray]), notices
 
 

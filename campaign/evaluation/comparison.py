@@ -1,8 +1,8 @@
-"""Significance tests between run files, one measure at a time."""
+"""Significance tests between runs, one measure at a time."""
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from campaign.core.arrays import Floats
 from campaign.core.problems import Problem, quoted, raise_errors, refusal, suggestion
 from campaign.core.workers import Workers
-from campaign.evaluation.scores import EvalOptions, Evaluation, evaluate_files
+from campaign.evaluation.scores import Evaluation
 from campaign.scoring.prels import scored_topics
 from campaign.scoring.registry import Measure
 from campaign.scoring.significance import (
@@ -24,6 +24,8 @@ from campaign.scoring.significance import (
 
 @dataclass(frozen=True, eq=False)
 class MeasureComparison:
+    """The runs' means on one measure, and the tests between them."""
+
     measure: Measure
     mean: Floats
     """For each run, as are the ends of its 95% interval. Geometric where the measure is."""
@@ -34,27 +36,14 @@ class MeasureComparison:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """The tests between some runs, on each measure."""
+
     runs: tuple[str, ...]
     topics: int
     criterion: Criterion
     baseline: int | None
     measures: Sequence[MeasureComparison]
     notices: list[Problem]
-
-
-def evaluate_paired(
-    qrels_file: Path,
-    run_files: Sequence[Path],
-    measures: Sequence[Measure],
-    options: EvalOptions,
-    workers: Workers,
-) -> Evaluation:
-    """At least two runs on the same topics: a missing topic scores 0, even under `compat`."""
-    options = replace(options, all_topics=True)
-    evaluation = evaluate_files(qrels_file, run_files, measures, options, workers)
-    if len(evaluation.scores.runs) < 2:
-        raise refusal("one-run", "there is only one run to compare", "Give two or more valid runs.")
-    return evaluation
 
 
 def on_log_scale(measure: Measure) -> bool:

@@ -24,6 +24,8 @@ _USUAL_DIFFERENCES_IN_BINS = (2, 5, 10, 20)
 
 @dataclass(frozen=True)
 class ReliabilityOptions:
+    """What is asked of a reliability analysis."""
+
     differences: Sequence[float] = ()
     """Those to design topic sets for. With none, a few that suit the measure's scale."""
     alpha: float = 0.05
@@ -35,6 +37,8 @@ class ReliabilityOptions:
 
 @dataclass(frozen=True)
 class TopicSetSize:
+    """The topics that each test needs to detect a difference."""
+
     difference: float
     paired_t: int | None
     anova: int | None
@@ -42,6 +46,8 @@ class TopicSetSize:
 
 @dataclass(frozen=True, eq=False)
 class MeasureReliability:
+    """Swap rates, variances and topic set sizes for one measure."""
+
     measure: Measure
     swaps: SwapRates | None
     """None with too few topics."""
@@ -52,6 +58,8 @@ class MeasureReliability:
 
 @dataclass(frozen=True, eq=False)
 class Reliability:
+    """How far comparisons on these topics can be trusted, on each measure."""
+
     runs: int
     topics: int
     options: ReliabilityOptions

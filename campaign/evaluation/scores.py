@@ -32,6 +32,8 @@ from campaign.submissions.reading import read_submissions
 
 @dataclass(frozen=True)
 class EvalOptions:
+    """How runs are read and scored."""
+
     conventions: Conventions = field(default_factory=Conventions)
     grade_map: Mapping[int, int] = field(default_factory=dict)
     top: int | None = None
@@ -46,6 +48,8 @@ class EvalOptions:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """Scores, with the measures and qrels that gave them."""
+
     scores: Scores
     measures: Sequence[Measure]
     qrels: Qrels
@@ -54,7 +58,7 @@ class Evaluation:
     notices: list[Problem]
 
 
-def evaluate_files(
+def evaluate_runs(
     judgments: Path | Qrels,
     runs: Sequence[Path] | RunSet,
     measures: Sequence[Measure],
@@ -64,10 +68,7 @@ def evaluate_files(
     """Either side may be loaded already, and then scores as its files would."""
     if modelled := [measure.name for measure in measures if measure.definition.modelled]:
         raise without_model(quoted(modelled[0]))
-    if isinstance(judgments, Qrels):
-        qrels, notices = judgments.on_pooled_topics().mapped(options.grade_map), list[Problem]()
-    else:
-        qrels, notices = parse_qrels(read_source(judgments), options.grade_map)
+    qrels, notices = _mapped_qrels(judgments, options)
     conventions, labels = options.conventions, Labels(qrels)
     lanes = {count: Lanes([labels], count) for count in (2, 4)}
 
@@ -99,21 +100,31 @@ def evaluate_files(
     return Evaluation(scores, measures, qrels, answered[0], notices)
 
 
-def curves_of_files(
-    qrels_file: Path,
-    run_files: Sequence[Path],
+def run_curves(
+    judgments: Path | Qrels,
+    runs: Sequence[Path] | RunSet,
     points: Callable[[Curves], Iterable[Point]],
     options: EvalOptions,
     workers: Workers,
 ) -> tuple[dict[str, list[Point]], list[Problem]]:
-    qrels, notices = parse_qrels(read_source(qrels_file), options.grade_map)
+    """Each run's precision-recall points, by its name."""
+    qrels, notices = _mapped_qrels(judgments, options)
     labels = Labels(qrels)
 
     def curve(matches: Matches) -> list[Point]:
         return list(points(Curves.of(matches, labels, options.conventions)))
 
-    names, curves, problems = _each_run(qrels, run_files, options, curve, workers)
+    if isinstance(runs, RunSet):
+        names, curves, problems = _each_block(qrels, runs, options, curve, workers, together=False)
+    else:
+        names, curves, problems = _each_run(qrels, runs, options, curve, workers)
     return dict(zip(names, curves, strict=True)), notices + problems
+
+
+def _mapped_qrels(judgments: Path | Qrels, options: EvalOptions) -> tuple[Qrels, list[Problem]]:
+    if isinstance(judgments, Qrels):
+        return judgments.on_pooled_topics().mapped(options.grade_map), []
+    return parse_qrels(read_source(judgments), options.grade_map)
 
 
 def _each_run[Kept](
@@ -142,11 +153,14 @@ def _each_block[Kept](
     options: EvalOptions,
     keep: Callable[[Matches], Kept],
     workers: Workers,
+    *,
+    together: bool = True,
 ) -> tuple[tuple[str, ...], list[Kept], list[Problem]]:
-    """`_each_run` for loaded runs. Several go to `keep` at once, which is quicker."""
+    """`_each_run` for loaded runs. `together` gives `keep` several at once, which is quicker."""
     runs, problems = under_rules(held, _rules(qrels, options), qrels.topics)
     matches = workers.map("Matching runs", lambda run: _matches(run, qrels, options), runs.runs)
-    blocks = blocks_of(matches, BLOCK_SIZE)
+    singly = [slice(at, at + 1) for at in range(len(matches))]
+    blocks = blocks_of(matches, BLOCK_SIZE) if together else singly
     kept = workers.map("Scoring runs", lambda own: keep(Matches.concat(matches[own])), blocks)
     strangers = stranger_notices(runs.names, [len(each.pair) for each in matches])
     differs = [differs_in_zeros(run, qrels.pairs) for run in runs.runs]

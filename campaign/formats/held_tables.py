@@ -12,7 +12,7 @@ import numpy as np
 from campaign.core.choices import Order
 from campaign.core.problems import Problem, listing, quoted, refusal
 from campaign.core.qrels import NUMERIC_IDS_COLUMN, Qrels
-from campaign.core.runs import ENTRANT_COLUMNS, RunMetadata
+from campaign.core.runs import METADATA_COLUMNS, RunMetadata
 from campaign.core.topics import Topic
 from campaign.formats.memory import (
     Columns,
@@ -175,7 +175,7 @@ def _name(name: object) -> str:
 def _metadata(name: str, columns: Columns) -> RunMetadata:
     """With the group and so on that `RunSet.records` gives."""
     known = {}
-    for column, (field, kind) in ENTRANT_COLUMNS.items():
+    for column, (field, kind) in METADATA_COLUMNS.items():
         if column not in columns or is_missing(value := columns[column][0]):
             continue
         if kind is not str and not isinstance(value, int | float):

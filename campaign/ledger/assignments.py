@@ -15,7 +15,7 @@ from campaign.judging import withdrawal
 from campaign.judging.dispatch import Held, Idle
 from campaign.judging.sheet_choice import pairs_for_sheet
 from campaign.judging.standing import is_stale
-from campaign.judging.worklog import Answer, Key
+from campaign.judging.worklog import Answer, Key, Worklog
 from campaign.ledger.live import LiveTrack
 
 Seen = int | str | None
@@ -29,17 +29,25 @@ _LEAST_SKIP_SECONDS = 1
 
 
 class Receipt(NamedTuple):
+    """The record that an answer became."""
+
     number: int
     stale: bool
     """The record is kept, but changed nothing, as the sender had not seen what stands."""
 
 
 class Withdrawn(NamedTuple):
+    """What a withdrawal did, or taking one back."""
+
     number: int
     """Of the withdrawal."""
     answers: int
     """How many stopped standing, or came to stand again."""
     source: str
+
+    @classmethod
+    def of(cls, marks: list[Record], log: Worklog) -> Withdrawn:
+        return cls(marks[0].batch or 0, len(set(map(log.subject, marks))), marks[0].source)
 
 
 class Assignments:
@@ -136,14 +144,14 @@ class Assignments:
             keys = islice(reversed(self._log.trails.get(name, {})), most)
             return [self._log.answers[key][name] for key in keys]
 
-    def key(self, topic: str, docid: str) -> Key:
+    def key(self, topic: str, docid: str, remedy: str = "Reload the page.") -> Key:
         """Of a pair that is pooled, or was once."""
         with self._lock:
             key = self._log.position(topic), docid
             if key in self._dispatcher.candidate or key in self._log.answers:
                 return key
         cause = f"topic {quoted(topic)}, document {quoted(docid)} is not in the pool"
-        raise refusal("pair", cause, "Reload the page.")
+        raise refusal("pair", cause, remedy)
 
     def withdraw_answers(
         self, name: str, topics: Collection[str] = (), since: str | None = None
@@ -223,8 +231,7 @@ class Assignments:
         # A sheet's hold ends with its answer, and must not come back when that is withdrawn.
         self._ledger.keep_holds(self._holds())
         self._ledger.add(marks)
-        subjects = set(map(self._log.subject, marks))
-        return Withdrawn(marks[0].batch or 0, len(subjects), marks[0].source)
+        return Withdrawn.of(marks, self._log)
 
     @contextmanager
     def _leases(self, name: str) -> Iterator[tuple[Held, list[Lease]]]:

@@ -4,14 +4,16 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from campaign.core.records import ANSWERS, Origin, Record
+from campaign.core.tabular import DataTable
 from campaign.formats.sheets import EXPORT_COLUMNS, FURTHER_COLUMNS, Entry, export_cells
-from campaign.formats.tables import format_csv
 from campaign.judging.standing import cancelled_records, settled
 from campaign.judging.worklog import Worklog, worklog_of
 from campaign.ledger.import_lines import Line
 
 
-def export_text(records: list[Record], name: str | None, *, current: bool, full: bool) -> str:
+def export_table(
+    records: list[Record], name: str | None, *, current: bool, full: bool
+) -> DataTable:
     """Without `full` it has six columns, unless an import of those would mean something else."""
     log = worklog_of(records)
     chosen = list(_standing(log) if current else enumerate(records, 1))
@@ -21,7 +23,7 @@ def export_text(records: list[Record], name: str | None, *, current: bool, full:
     if not full:
         chosen = [each for each in chosen if each[1].kind != "skip"]
     columns = EXPORT_COLUMNS + FURTHER_COLUMNS if full else EXPORT_COLUMNS
-    return format_csv(columns, (export_cells(*each)[: len(columns)] for each in chosen))
+    return DataTable(columns, [export_cells(*each)[: len(columns)] for each in chosen])
 
 
 def renumbered(lines: list[Line], entries: Sequence[Entry]) -> list[Line]:

@@ -12,13 +12,17 @@ from campaign.participants.field import Synthetic
 _STAMP = b"# Written by `campaign calibrate` (checksum %08x).\n"
 
 
-def calibrated_config(name: str, tracks: Sequence[tuple[str, Synthetic, int]]) -> str:
+def twin_config(name: str, tracks: Sequence[tuple[str, Synthetic, int]]) -> dict[str, object]:
     """From each track's name, field and depth."""
     settings = [
         {"name": track, "runs": {"synthetic": field.model_dump()}, "pool": {"depth": depth}}
         for track, field, depth in tracks
     ]
-    return _stamped(dumped(name=f"Like {name}", seed=1, tracks=settings).encode()).decode()
+    return {"name": f"Like {name}", "seed": 1, "tracks": settings}
+
+
+def calibrated_text(config: dict[str, object]) -> str:
+    return _stamped(dumped(**config).encode()).decode()
 
 
 def calibrated_file(path: Path, inputs: Inputs, force: bool) -> OutputFile:

@@ -24,6 +24,16 @@ def sweep_files(result: SweepResult) -> dict[str, str]:
     return {"sweep.csv": table, "report.md": to_markdown(blocks)}
 
 
+class NoCellCache:
+    """For a sweep that writes nothing, and so cannot resume."""
+
+    def get(self, key: str) -> None:
+        return None
+
+    def put(self, key: str, result: CellResult) -> None:
+        pass
+
+
 class FolderCellCache:
     """Keeps the finished cells beside the output folder until the sweep is whole."""
 

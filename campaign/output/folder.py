@@ -18,7 +18,6 @@ from campaign.formats.writing import (
     redirected_stream,
     reporting,
 )
-from campaign.formats.writing import write_file as write_file
 from campaign.output.inputs import Inputs
 from campaign.output.manifest import (
     FORMAT,
@@ -40,6 +39,8 @@ _SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 class OutputFolder:
+    """A folder that a command writes whole, replacing only its own earlier files."""
+
     def __init__(self, path: Path, kind: Kind, config_file: Path, inputs: Inputs) -> None:
         self.path, self._given = real_path(path), path
         self.kind, self.config_file, self.inputs = kind, config_file, inputs

@@ -23,6 +23,8 @@ from campaign.track.pooled import judge_track
 
 @dataclass(frozen=True, eq=False)
 class Generated:
+    """The files of a generated campaign, by name, and what was read to make them."""
+
     files: dict[str, Content]
     input_hashes: dict[Path, str]
     notices: list[Problem]

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -14,6 +14,7 @@ from campaign.core.paths import portable, relative_path
 from campaign.core.plugins import Plugin
 from campaign.core.problems import InputError, Problem, refusal
 from campaign.core.signals import stopping_cleanly
+from campaign.core.tabular import Row, Tabular
 from campaign.core.workers import Workers
 from campaign.formats.source import read_source
 from campaign.output.files import output_files
@@ -28,6 +29,8 @@ from campaign.output.manifest import (
 )
 from campaign.runtime.plugins import plugin_changes
 from campaign.track.campaign import run_campaign
+lazy from campaign.output.cell_cache import NoCellCache, sweep_files
+lazy from campaign.track.sweep import run_sweep
 
 _Files = Mapping[str, Content]
 _SHAPE = {"version": str, "seed": int, "config_file": str, "config_sha256": str}
@@ -35,7 +38,9 @@ _SHAPE_OF_MAPS = ("config", "inputs", "outputs")
 
 
 @dataclass(frozen=True)
-class Replay:
+class Replay(Tabular):
+    """How a campaign that was run again compares with its folder."""
+
     version: str
     """That wrote the folder."""
     outputs: int
@@ -52,6 +57,14 @@ class Replay:
     @property
     def identical(self) -> bool:
         return not self.different
+
+    def records(self) -> tuple[Sequence[str], Iterable[Row]]:
+        """A row for each input, plugin and output that is not as it was."""
+        return ("role", "file", "state"), [
+            *(("input", *change) for change in self.changed_inputs.items()),
+            *(("plugin", *change) for change in self.changed_plugins.items()),
+            *(("output", name, "differs") for name in self.different),
+        ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,22 +173,11 @@ class Finished:
         return output_files(result, exports), result.input_hashes
 
 
-class _NoCellCache:
-    def get(self, key: str) -> None:
-        return None
-
-    def put(self, key: str, result: object) -> None:
-        pass
-
-
 def _swept(
     config: Config, plugins: list[Plugin], workers: Workers
 ) -> tuple[_Files, dict[Path, str]]:
-    from campaign.output.cell_cache import sweep_files
-    from campaign.track.sweep import run_sweep
-
     with stopping_cleanly():
-        result = run_sweep(config, _NoCellCache(), workers)
+        result = run_sweep(config, NoCellCache(), workers)
     return sweep_files(replace(result, plugins=plugins)), result.input_hashes
 
 

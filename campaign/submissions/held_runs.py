@@ -2,24 +2,36 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 
 from campaign.core.choices import Compat, Invalid
-from campaign.core.problems import InputError, Problem, raise_errors
+from campaign.core.problems import (
+    InputError,
+    Problem,
+    listing,
+    notice,
+    quoted,
+    raise_errors,
+    refusal,
+    suggestion,
+)
 from campaign.core.runs import RunMetadata, RunSet
+from campaign.formats.run_table import RunTable
 from campaign.formats.runs import ParsedRun, RunRules, reread
+from campaign.submissions.intake import Submission, Submissions
 from campaign.submissions.reading import excused
-from campaign.submissions.run_topics import topic_problems
+from campaign.submissions.run_topics import compare_topics, topic_problems
 
 
 def usable_runs(
-    entered: Iterable[tuple[RunMetadata, ParsedRun]],
+    described: Iterable[tuple[RunMetadata, ParsedRun]],
     invalid: Invalid,
     topics: tuple[str, ...] | None = None,
     excluded: tuple[str, ...] = (),
 ) -> tuple[RunSet, list[Problem]]:
     """The runs that `invalid` keeps: on `topics`, or else on every topic that one of them has."""
     kept, notices = [], []
-    for metadata, parsed in entered:
+    for metadata, parsed in described:
         run, problems, has_lines = parsed.run, list(parsed.problems), len(parsed.run.docs) > 0
         if has_lines and topics is not None:
             try:
@@ -54,6 +66,40 @@ def under_rules(
         reread(run, name, rules) if changes else ParsedRun(run.answered(), None, [])
         for name, run in zip(runs.names, runs.runs, strict=True)
     )
-    entered = zip(runs.run_metadata, parsed, strict=True)
-    usable, notices = usable_runs(entered, rules.invalid, topics, excluded)
+    described = zip(runs.run_metadata, parsed, strict=True)
+    usable, notices = usable_runs(described, rules.invalid, topics, excluded)
     return replace(usable, reading=runs.reading), notices
+
+
+def with_table(runs: RunSet, table: RunTable) -> tuple[RunSet, list[Problem]]:
+    """The runs with what a run table says of each. Its `run` column names them."""
+    for row in table.rows:
+        if (name := row.metadata.name) not in runs.names:
+            cause = f"no run is named {quoted(name)}" if name else "the row names no run"
+            remedy = suggestion(name, runs.names) if name else "Add a `run` column."
+            raise refusal("table", cause, remedy, table.name, row.line)
+    rows, notices = {row.metadata.name: row.metadata for row in table.rows}, list(table.notices)
+    if unlisted := [name for name in runs.names if name not in rows]:
+        cause = f"the table does not list {listing(unlisted)}"
+        notices.append(notice("unlisted", cause, "Each counts as a group of its own.", table.name))
+    run_metadata = tuple(rows.get(each.name, each) for each in runs.run_metadata)
+    return replace(runs, run_metadata=run_metadata), notices
+
+
+def held_submissions(
+    described: Iterable[tuple[RunMetadata, ParsedRun]], topics: tuple[str, ...] | None
+) -> Submissions[bool]:
+    """Every problem of each run, held against `topics` or else against the other runs."""
+    read: list[Submission[bool]] = []
+    for metadata, parsed in described:
+        each = Submission[bool](Path(metadata.name), list(parsed.problems), metadata)
+        each.topics = parsed.run.topics
+        if topics is not None and each.topics:
+            try:
+                each.problems += topic_problems(metadata.name, each.topics, topics, ())
+            except InputError as error:
+                each.problems += error.problems
+        read.append(each)
+    if topics is None:
+        compare_topics(read)
+    return Submissions(read, [problem for each in read for problem in each.problems])

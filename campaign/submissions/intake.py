@@ -31,6 +31,8 @@ class Intake:
 
 @dataclass(eq=False)
 class Submission[Kept]:
+    """One run file: its problems, and what was kept of it."""
+
     path: Path
     problems: list[Problem] = field(default_factory=list)
     metadata: RunMetadata = field(default_factory=lambda: RunMetadata(""))
@@ -45,6 +47,8 @@ class Submission[Kept]:
 
 @dataclass(frozen=True)
 class Submissions[Kept]:
+    """All the run files that were read, and all their problems."""
+
     all: list[Submission[Kept]]
     problems: list[Problem]
 

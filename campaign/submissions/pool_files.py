@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from campaign.core.pairs import Pairs
 from campaign.core.pool import Pool
 from campaign.core.problems import Problem
 from campaign.core.qrels import UNJUDGED, Qrels
@@ -36,8 +35,10 @@ def pool_files(
     return depth_pool(runs, pooled, depth), submissions.problems
 
 
-def lacking(pairs: Pairs, qrels: Qrels) -> Pairs:
-    """The pairs that still need judging: absent from the qrels, or marked -1 there."""
+def still_to_judge(pool: Pool, qrels: Qrels) -> Pool:
+    """The pairs that are absent from the qrels, or marked -1 there."""
+    pairs = pool.pairs
     topic = np.take(match_topics(pairs.topics, qrels.topics), pairs.topic)
     found = qrels.pairs.find(topic, pairs.docs, pairs.doc_keys)
-    return pairs.subset((found < 0) | (qrels.grade[found] == UNJUDGED))
+    lacking = (found < 0) | (qrels.grade[found] == UNJUDGED)
+    return Pool(pairs.subset(lacking), pool.best_rank[lacking], pool.contributors)

@@ -1,7 +1,6 @@
 """The site: its two pages, the way in to them, and what it says when a request fails."""
 
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 
 from fastapi import FastAPI, Request
@@ -12,30 +11,26 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
-from campaign.core.problems import InputError
-from campaign.core.records import ORGANISER
-from campaign.ledger.assignments import Assignments
+from campaign import InputError
+from campaign.api.sessions import ORGANISER, DeadLinkError, Links, Session
 from campaign.render.blocks import printable
 from campaign.web.assessor import add_assessor_routes
 from campaign.web.guard import Guard, Site
-from campaign.web.links import DeadLinkError, Links
 from campaign.web.organiser import add_organiser_routes
 
 _SERVER_FAULTS = ("ledger-io", "links")
 """The request is sound, so the browser keeps it and tries again."""
 
 
-def judging_app(
-    assignments: Assignments, texts: Mapping[str, str], links: Links, site: Site
-) -> ASGIApp:
+def judging_app(session: Session, links: Links, site: Site) -> ASGIApp:
     # The framework's own redirects name a scheme, and behind an HTTPS proxy it guesses http.
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     pages = Environment(loader=PackageLoader("campaign.web"), autoescape=True)
     pages.undefined = StrictUndefined
-    pages.globals["campaign"] = assignments.track.reader.config.campaign.name
-    assessor_page = add_assessor_routes(app, assignments, texts, links, pages)
-    overview = add_organiser_routes(app, assignments, texts, links, pages)
+    pages.globals["campaign"] = session.campaign_name
+    assessor_page = add_assessor_routes(app, session, links, pages)
+    overview = add_organiser_routes(app, session, links, pages)
 
     def message(heading: str, advice: str, status: int = 200) -> Response:
         """It is for anyone, so it does not name the campaign."""

@@ -26,6 +26,8 @@ _HEADERS = {
 
 @dataclass(frozen=True)
 class Site:
+    """The address that the server answers to."""
+
     url: str
     """Scheme, host and port, as in the links."""
     any_address: bool = False
@@ -44,6 +46,8 @@ class Site:
 
 
 class Guard:
+    """Refuses requests from other sites, and adds the security headers."""
+
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
 

@@ -10,6 +10,8 @@ from markupsafe import Markup
 
 
 class Guidelines(NamedTuple):
+    """The guidelines as safe HTML."""
+
     html: Markup
     version: str
     """Changes with the text, so that the page shows it again. Empty if there is no text."""

@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 import uvicorn
 from starlette.types import ASGIApp
 
-from campaign.core.problems import InputError, quoted, refusal
+from campaign import InputError, Problem
+from campaign.render.words import quoted
 from campaign.web.guard import Site
 
 _USUAL_PORTS = {"http": 80, "https": 443}
@@ -29,10 +30,10 @@ class Listener:
             self._socket = socket.create_server((host, port), family=family, backlog=1024)
         except (OSError, UnicodeError, TypeError) as error:
             cause = f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}"
-            refused = refusal("listen", cause, "Choose another `--port` or `--host`.")
+            problem = Problem("listen", cause, "Choose another `--port` or `--host`.")
             if getattr(error, "errno", None) == errno.EADDRINUSE:
-                raise PortTakenError(*refused.problems) from None
-            raise refused from None
+                raise PortTakenError(problem) from None
+            raise InputError(problem) from None
         # Accepted sockets inherit this. Without it a reply's body waits 40 ms behind its head.
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         bound, port = self._socket.getsockname()[:2]
@@ -72,7 +73,7 @@ def _checked(url: str) -> str:
         if parts.scheme in _USUAL_PORTS and parts.hostname and bare:
             return _origin(parts.scheme, parts.hostname.encode("idna").decode(), parts.port)
     remedy = "Write it as https://judging.example.org, with no path."
-    raise refusal("listen", f"{quoted(url)} is not the address of a site", remedy)
+    raise InputError(Problem("listen", f"{quoted(url)} is not the address of a site", remedy))
 
 
 def _origin(scheme: str, host: str, port: int | None) -> str:

@@ -1,7 +1,6 @@
 """The organiser's pages. They open for the organiser's link alone."""
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Annotated
 from urllib.parse import urlencode
@@ -10,31 +9,17 @@ from fastapi import APIRouter, Depends, FastAPI, HTTPException
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment
 
-from campaign.core.records import ORGANISER
-from campaign.judging.withdrawal import batches
-from campaign.judging.worklog import Key
-from campaign.ledger import assessor_tables as assessors
-from campaign.ledger import status_report as words
-from campaign.ledger.assignments import Assignments
-from campaign.ledger.documents.highlight import highlighted
-from campaign.ledger.documents.readable import readable
-from campaign.ledger.review import Review, Search
-from campaign.ledger.status import Status, status_of
+from campaign.api.organising import STATUS_WORDING, Organiser, ReviewedPair, Search
+from campaign.api.sessions import ORGANISER, DeadLinkError, Links, Session
 from campaign.render import blocks
-from campaign.web.links import DeadLinkError, Links
 from campaign.web.organiser_actions import add_actions
 from campaign.web.views import first_line
 
-_PAGE_SIZE = 50
 _Search = Annotated[Search, Depends()]
 
 
 def add_organiser_routes(
-    app: FastAPI,
-    assignments: Assignments,
-    texts: Mapping[str, str],
-    links: Links,
-    pages: Environment,
+    app: FastAPI, session: Session, links: Links, pages: Environment
 ) -> Callable[[], Response]:
     """Returns the overview, which is what the organiser's link itself opens."""
 
@@ -43,25 +28,25 @@ def add_organiser_routes(
             raise DeadLinkError
 
     routes = APIRouter(prefix="/as/{secret}", dependencies=[Depends(only_the_organiser)])
-    site = _Pages(assignments, texts, links, pages)
+    site = _Pages(session, links, pages)
     routes.get("/person")(site.person)
     routes.get("/pairs")(site.pairs)
     routes.get("/pair")(site.pair)
     routes.get("/corrections")(site.corrections)
-    add_actions(routes, assignments, links)
+    add_actions(routes, session, links)
     app.include_router(routes)
     return site.overview
 
 
 class _Pages:
-    def __init__(
-        self, assignments: Assignments, texts: Mapping[str, str], links: Links, pages: Environment
-    ) -> None:
-        self._assignments, self._track, self._texts = assignments, assignments.track, texts
+    """A method for each of the organiser's pages."""
+
+    def __init__(self, session: Session, links: Links, pages: Environment) -> None:
+        self._session, self._organiser = session, Organiser(session)
         self._links, self._pages = links, pages
 
     def overview(self) -> Response:
-        status = self._status()
+        status = self._organiser.status()
         known = {each.assessor for each in status.assessors} | {ORGANISER}
         return self._render(
             "overview",
@@ -70,102 +55,74 @@ class _Pages:
         )
 
     def person(self, name: str) -> Response:
-        person = next((each for each in self._status().assessors if each.assessor == name), None)
+        people = self._organiser.status().assessors
+        person = next((each for each in people if each.assessor == name), None)
         if person is None and name not in self._links.names:
             raise HTTPException(404)
-        with self._assignments.current() as track:
-            judged = {topic for topic, _ in track.worklog.trails.get(name, ())}
         return self._render(
             "person",
             name=name,
             person=person,
-            topics=[track.topics[at] for at in sorted(judged)],
+            topics=self._organiser.topics_judged(name),
             may_have_link=name in self._links.names,
             has_link=self._links.url(name) is not None,
         )
 
     def pairs(self, search: _Search, page: int = 1) -> Response:
-        with self._assignments.current() as track:
-            review, names = Review(track, search), list(track.worklog.names)
-            last = max(math.ceil(len(review.found) / _PAGE_SIZE), 1)
-            page = min(max(page, 1), last)
-            keys = review.found[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
-            rows = [self._row(review, key, search) for key in keys]
-        for row, (_, docid) in zip(rows, keys, strict=True):
-            row["line"] = first_line(self._texts.get(docid, ""))
+        found = self._organiser.pairs(search, page)
+        rows = [
+            _row(pair, search) | {"line": first_line(self._session, pair.docid)}
+            for pair in found.pairs
+        ]
         return self._render(
             "pairs",
             search=search,
-            names=names,
+            names=found.assessors,
             rows=rows,
-            total=len(review.found),
-            page=page,
-            last=last,
+            total=found.total,
+            page=found.page,
+            last=found.last,
             query=_query(search),
             unfiltered=search == Search(search.show),
         )
 
     def pair(self, search: _Search, of: str, docid: str) -> Response:
         """`of` is the pair's topic. The search is that of the list which it was opened from."""
-        with self._assignments.current() as track:
-            if of not in track.worklog.topics:
-                raise HTTPException(404)
-            key = track.worklog.position(of), docid
-            review = Review(track, search)
-            row, own = self._row(review, key, search), track.worklog.answers.get(key, {})
-            seen = own[ORGANISER].number if ORGANISER in own else 0
-            before, after = (each and self._href(each, search) for each in review.neighbours(key))
-            page = review.found.index(key) // _PAGE_SIZE + 1 if key in review.found else 1
-        if not row["said"] and key not in track.dispatcher.candidate:
+        if (found := self._organiser.pair(search, of, docid)) is None:
             raise HTTPException(404)
-        text = self._texts.get(docid)
+        text = self._session.text(docid)
         return self._render(
             "pair",
-            row=row,
-            seen=seen,
-            before=before,
-            after=after,
-            back=f"pairs?{_query(search)}&page={page}",
-            text=None if text is None else highlighted(readable(text), track.topics[key[0]]),
+            row=_row(found.pair, search),
+            seen=found.seen,
+            before=found.before and _href(*found.before, search),
+            after=found.after and _href(*found.after, search),
+            back=f"pairs?{_query(search)}&page={found.page}",
+            text=None if text is None else self._session.highlighted(text, found.key),
         )
 
     def corrections(self) -> Response:
-        with self._assignments.current() as track:
-            imports = batches(track.worklog, "import")
-            withdrawals = batches(track.worklog, "withdrawal")
+        imports, withdrawals = self._organiser.corrections()
         return self._render("corrections", imports=imports, withdrawals=withdrawals)
-
-    def _status(self) -> Status:
-        with self._assignments.current() as track:
-            return status_of(track)
-
-    def _row(self, review: Review, key: Key, search: Search) -> dict[str, object]:
-        adjudication = self._track.worklog.adjudication(key)
-        return {
-            "topic": self._track.topics[key[0]],
-            "id": self._track.worklog.topics[key[0]],
-            "docid": key[1],
-            "href": self._href(key, search),
-            "said": review.said(key),
-            "open": review.is_open(key),
-            "adjudication": adjudication and adjudication.record,
-        }
-
-    def _href(self, key: Key, search: Search) -> str:
-        pair = urlencode({"of": self._track.worklog.topics[key[0]], "docid": key[1]})
-        return f"pair?{pair}&{_query(search)}"
 
     def _render(self, view: str, **values: object) -> Response:
         html = self._pages.get_template(f"organiser/{view}.html").render(
             view=view,
-            track=self._track,
+            track=self._session.track,
             organiser=ORGANISER,
-            words=words,
-            people=assessors,
             decimal=blocks.decimal,
+            **STATUS_WORDING,
             **values,
         )
         return HTMLResponse(html)
+
+
+def _row(pair: ReviewedPair, search: Search) -> dict[str, object]:
+    return {**vars(pair), "href": _href(pair.id, pair.docid, search)}
+
+
+def _href(topic: str, docid: str, search: Search) -> str:
+    return f"pair?{urlencode({'of': topic, 'docid': docid})}&{_query(search)}"
 
 
 def _query(search: Search) -> str:

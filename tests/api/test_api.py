@@ -159,7 +159,7 @@ def test_notices_become_warnings():
         ),
         (lambda: campaign.load_qrels(pd.DataFrame({"a": [1]})), "query_id, doc_id, relevance"),
         (lambda: campaign.load_runs(RUNS, invalid="x"), "not a choice"),
-        (lambda: campaign.load_runs(RUNS, table="t.csv"), "describes files"),
+        (lambda: campaign.load_runs(RUNS, table={"run": ["nobody"]}), "no run is named"),
         (lambda: campaign.load_qrels(5), "cannot be read"),
         (lambda: campaign.load_runs(RUNS, groups={"r9": "g"}), "no run is named"),
         (lambda: campaign.evaluate(QRELS, RUNS, "mapp"), "Did you mean `map`"),

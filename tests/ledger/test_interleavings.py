@@ -22,7 +22,7 @@ from campaign.core.workers import SERIAL
 from campaign.formats.sheets import SHEET_COLUMNS
 from campaign.formats.tables import format_csv
 from campaign.judging.cost import SECONDS
-from campaign.ledger.backups import export_text
+from campaign.ledger.backups import export_table
 from campaign.ledger.importing import import_judgments
 from campaign.ledger.live import LiveTrack
 from campaign.ledger.sheet import sheet_rows
@@ -273,7 +273,7 @@ class Day:
         if not (kept := records_of(self.config)):
             return
         for current, full in ((False, True), (False, False), (True, False)):
-            text = export_text(kept, None, current=current, full=full)
+            text = format_csv(*export_table(kept, None, current=current, full=full).records())
             if text.count("\n") == 1:
                 assert not self.reference.answers()
                 continue

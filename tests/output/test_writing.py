@@ -169,9 +169,9 @@ def test_a_commands_own_file_needs_no_force(cli, project):
 
 
 def test_a_bad_place_is_refused_before_the_work(cli, project, monkeypatch):
-    monkeypatch.setattr("campaign.planning.planner.plan_campaign", pytest.fail)
+    monkeypatch.setattr("campaign.api.planning.plan_campaign", pytest.fail)
     monkeypatch.setattr("campaign.api.campaigns.run_campaign", pytest.fail)
-    monkeypatch.setattr("campaign.track.sweep.run_sweep", pytest.fail)
+    monkeypatch.setattr("campaign.api.campaigns.run_sweep", pytest.fail)
     assert "is a folder" in cli(*SINGLE_FILES["plan"], "people", code=1).err
     assert "not a folder" in cli(*SINGLE_FILES["plan"], "sweep.yaml/next", code=1).err
     assert "not a folder" in cli(*FOLDERS["run"], "sweep.yaml/out", code=1).err
@@ -184,7 +184,7 @@ def test_a_file_that_appears_during_the_work_is_kept(cli, project, monkeypatch):
         Path("plan.html").write_text("mine")
         return "page"
 
-    monkeypatch.setattr("campaign.planning.report.plan_page", page)
+    monkeypatch.setattr("campaign.api.planning.plan_page", page)
     assert "while this command ran" in cli(*SINGLE_FILES["page"], "plan.html", code=1).err
     assert Path("plan.html").read_text() == "mine"
 

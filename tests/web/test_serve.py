@@ -9,7 +9,7 @@ from people import make_campaign, named, records_of, serving
 
 from campaign.core.problems import InputError
 from campaign.formats.links import tag_of
-from campaign.web.links import DeadLinkError, Links
+from campaign.ledger.links import DeadLinkError, Links
 from campaign.web.listening import site_url
 
 PAIR = {"assessors": named("first", "second"), "panel": {"overlap": 1}}

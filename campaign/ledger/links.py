@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from campaign.core.problems import quoted, refusal, suggestion
-from campaign.formats.links import issue_secrets, read_secrets, revoke_secret
+from campaign.formats.links import issue_secrets, read_secrets, revoke_secret, tag_of
 
 
 class DeadLinkError(Exception):
@@ -31,6 +31,10 @@ class Links:
             if hmac.compare_digest(given, known.encode()) and name in self.names:
                 return name
         raise DeadLinkError
+
+    def tag(self, secret: str) -> str:
+        """The part that stays when the link is renewed. A browser files unsent answers under it."""
+        return tag_of(secret)
 
     def url(self, name: str) -> str | None:
         """None while the link is revoked."""
