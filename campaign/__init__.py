@@ -43,6 +43,7 @@ lazy from campaign.api.scoring import ScoringOptions as ScoringOptions
 lazy from campaign.api.scoring import curves as curves
 lazy from campaign.api.scoring import evaluate as evaluate
 lazy from campaign.api.sessions import Card as Card
+lazy from campaign.api.sessions import Links as Links
 lazy from campaign.api.sessions import Session as Session
 lazy from campaign.api.settings import TrackSettings as TrackSettings
 lazy from campaign.api.steps import Judged as Judged

@@ -1,7 +1,6 @@
 """A call's arguments, checked as the command line checks its options."""
 
 import inspect
-import math
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from numbers import Integral, Real
@@ -32,7 +31,7 @@ def whole_number(name: str, value: object, lowest: int = 1, highest: int = _LARG
         raise bad_argument(name, value, "a whole number")
     if not lowest <= cast(float, value) <= highest or value % 1:
         raise bad_argument(name, value, f"a whole number from {lowest:,} to {highest:,}")
-    return int(math.trunc(value))
+    return int(cast(float, value))
 
 
 def seed(value: object) -> int:

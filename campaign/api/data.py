@@ -147,7 +147,8 @@ def read_run_table(table: Data) -> RunTable:
 
 def as_csv(table: object, name: str, nested_as: str) -> Source:
     """A small table as text, so that it passes the same checks as a file. Row 1 is line 2."""
-    columns = columns_of(table.to_dict() if isinstance(table, Tabular) else table, name, nested_as)
+    given = table.to_dict() if isinstance(table, Tabular) else table
+    columns = columns_of(given, name, nested_as, keys=("file", "run"))
     rows = zip(*columns.values(), strict=True)
     cells = ([None if is_missing(cell) else str(cell) for cell in row] for row in rows)
     return Source(name, format_csv(list(columns), cells).encode(errors="replace"))

@@ -22,7 +22,7 @@ from campaign.ledger.status import grades_of
 
 @dataclass(frozen=True)
 class Card:
-    """What one person may know of a pair. It names no run, no rank and nobody else."""
+    """What one person needs to judge a pair. It names no run and no rank."""
 
     topic: Topic
     docid: str

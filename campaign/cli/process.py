@@ -4,6 +4,8 @@ import atexit
 import gc
 import os
 import sys
+lazy import ctypes
+lazy import platform
 
 # M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, in bytes.
 _MALLOC_SETTINGS = {-1: 1 << 30, -2: 1 << 26, -3: 1 << 30}
@@ -24,9 +26,6 @@ def prepare_process() -> None:
 
 def keep_freed_memory() -> None:
     """glibc hands each large array back to the system, and the next then faults in every page."""
-    import ctypes
-    import platform
-
     if platform.libc_ver()[0] == "glibc":
         for setting, size in _MALLOC_SETTINGS.items():
             ctypes.CDLL(None).mallopt(setting, size)

@@ -31,14 +31,17 @@ def is_missing(value: object) -> bool:
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
-def is_columns(data: Mapping[Any, Any]) -> bool:
+def is_columns(data: Mapping[Any, Any], keys: Names = ()) -> bool:
     """Whether a dict is a table, as `to_dict` gives: a list for each column."""
     listed = all(isinstance(v, list | tuple) or _is_array(v) for v in data.values())
-    return listed and bool(columns_named(list(map(str, data)), (*TOPIC, "id")))
+    return listed and bool(columns_named(list(map(str, data)), (*TOPIC, "id", *keys)))
 
 
-def columns_of(data: Any, name: str, nested_as: str) -> Columns:
-    """From a frame, `{topic: {document: value}}`, or records with named fields."""
+def columns_of(data: Any, name: str, nested_as: str, keys: Names = ()) -> Columns:
+    """From a frame, `{topic: {document: value}}`, or records with named fields.
+
+    A dict of lists is a table if it has a column of topics, or one of the `keys`.
+    """
     if offers(data, "collect") and offers(data, "lazy"):  # a polars LazyFrame
         data = data.collect()
     if offers(data, "get_query_ids"):  # ranx's Run and Qrels
@@ -47,7 +50,7 @@ def columns_of(data: Any, name: str, nested_as: str) -> Columns:
         return _table(data.column_names, data, name)
     if hasattr(data, "columns") and offers(data, "to_dict"):  # pandas and polars
         return _table(list(data.columns), data, name)
-    if isinstance(data, Mapping) and is_columns(data):
+    if isinstance(data, Mapping) and is_columns(data, keys):
         return _table(list(data), data, name)
     if isinstance(data, Mapping) and all(isinstance(docs, Mapping) for docs in data.values()):
         return {
@@ -59,8 +62,8 @@ def columns_of(data: Any, name: str, nested_as: str) -> Columns:
     if not records or not all(isinstance(record, Mapping) for record in records):
         remedy = "Give a path, a data frame, {topic: {document: value}}, or named tuples."
         raise refusal("form", f"this {type(data).__name__} cannot be read", remedy, name)
-    keys = dict.fromkeys(key for record in records for key in record)
-    return {str(key): [record.get(key) for record in records] for key in keys}
+    fields = dict.fromkeys(key for record in records for key in record)
+    return {str(key): [record.get(key) for record in records] for key in fields}
 
 
 def items_of(data: object) -> list[Any]:

@@ -2,13 +2,20 @@
 
 import json
 import random
+import shutil
+import warnings
+from pathlib import Path
 
 import pandas as pd
 import polars as pl
 import pytest
-from helpers import qrels_text, ranked
+from helpers import ROOT, SMALL, qrels_text, ranked
 
 import campaign
+from campaign.api import reference
+from campaign.api.configs import demo_config
+from campaign.cli.app import COMMANDS
+from campaign.formats.tables import format_csv
 from campaign.output.report.method import method
 
 pytestmark = pytest.mark.filterwarnings("ignore::campaign.InputNotice")
@@ -127,6 +134,215 @@ def test_pool_gives_the_commands_pairs(cli, write, seed):
     out = cli("pool", field.folder, "-k", 3, *options(reading), code=int(pools[0] is None)).out
     for pool in pools:
         assert [" ".join(pair) for pair in (pool.pairs if pool else ())] == out.splitlines()
+
+
+def as_csv(table):
+    return format_csv(*table.records())
+
+
+def noticed(call, *arguments, **settings):
+    """The result, and its warnings as a command prints them."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", campaign.InputNotice)
+        result = call(*arguments, **settings)
+    return result, "".join(f"notice: {each.message}\n" for each in caught)
+
+
+def files_in(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("command", "words", "settings"),
+    [
+        ("compare", "-m P@5 --baseline r0", {"measures": "P@5", "baseline": "r0"}),
+        (
+            "compare",
+            f"--test bootstrap --trials 200 --seed {2**63 - 1} -J",
+            {"test": "bootstrap", "trials": 200, "seed": 2**63 - 1, "judged_only": True},
+        ),
+        ("reliability", "--difference 0.1 -l 2", {"differences": 0.1, "threshold": 2}),
+        ("curves", "-q --raw", {"by_topic": True, "raw": True}),
+        ("curves", "-M 5", {"top": 5}),
+    ],
+)
+def test_analyses_give_the_commands_rows(cli, write, command, words, settings, seed):
+    draw = random.Random(seed)
+    field, reading = Field(draw, write), drawn_reading(draw)
+    tables = [
+        outcome(getattr(campaign, command), field.labels(draw), runs, **settings, **rest)
+        for runs, rest in field.forms(reading)
+    ]
+    line = command, field.qrels_file, field.folder, *words.split(), *options(reading)
+    out = cli(*line, "--format", "csv", code=int(tables[0] is None)).out
+    assert {as_csv(table) if table else "" for table in tables} == {out}
+
+
+@pytest.fixture
+def project(cli, tiny, tmp_path):
+    """The tiny example, with a second assessor's qrels, and the example that people judge."""
+    shutil.copytree(ROOT / "examples" / "corpus", tmp_path / "corpus")
+    lines = (tiny / "qrels.txt").read_text().splitlines()
+    other = (f"{line.rpartition(' ')[0]} {at % 2}\n" for at, line in enumerate(lines))
+    Path("other.txt").write_text("".join(other))
+    Path("short.txt").write_text(ranked("a b", tag="short"))
+
+
+TINY, JUDGED, PEOPLE = "tiny/campaign.yaml", "tiny/qrels.txt", "corpus/people.yaml"
+FILES = ["tiny/runs", "short.txt"]
+SAME_TABLE = {
+    f"eval {JUDGED} tiny/runs short.txt -q -m all_trec --compat trec_eval-9": lambda: (
+        campaign.evaluate(JUDGED, FILES, "all_trec", compat="trec_eval-9").long()
+    ),
+    f"eval {JUDGED} tiny/runs -m G -m map": lambda: campaign.evaluate(
+        JUDGED, "tiny/runs", ["G", "map"], by_topic=False
+    ).long(),
+    f"compare {JUDGED} tiny/runs short.txt": lambda: campaign.compare(JUDGED, FILES),
+    f"reliability {JUDGED} tiny/runs short.txt": lambda: campaign.reliability(JUDGED, FILES),
+    f"curves {JUDGED} tiny/runs short.txt": lambda: campaign.curves(JUDGED, FILES),
+    f"agreement {JUDGED} other.txt": lambda: campaign.agreement(JUDGED, "other.txt"),
+    f"agreement other.txt {JUDGED} --matrix": lambda: campaign.confusion("other.txt", JUDGED),
+    "check tiny/runs short.txt": lambda: campaign.check(FILES),
+    "check tiny": lambda: campaign.check("tiny"),
+    f"plan {TINY} --depths 1,2": lambda: campaign.plan_tracks(TINY, depths=[1, 2]).table(
+        brief=True
+    ),
+    f"judgments status {PEOPLE}": lambda: campaign.Ledger(PEOPLE).status(),
+}
+
+
+@pytest.mark.parametrize("line", SAME_TABLE)
+def test_a_command_prints_its_calls_table_and_warnings(cli, project, line):
+    table, notices = noticed(SAME_TABLE[line])
+    printed = cli(*line.split(), "--format", "csv")
+    assert printed.out == as_csv(table)
+    assert printed.err.partition("tiny: ")[0] == notices
+    assert list(table.to_pandas()) == printed.out.splitlines()[0].split(",")
+    assert table._repr_html_().startswith("<table>")
+
+
+SAME_FILES = {
+    f"run {TINY} --seed 3 --out out": lambda: campaign.run(TINY, seed=3).save("out"),
+    "demo --out out": lambda: campaign.run(demo_config()).save("out"),
+    f"generate {TINY} --out out": lambda: campaign.generate(TINY, "out"),
+    f"plan {TINY} -o out/next.txt --html out/plan.html": lambda: campaign.plan_tracks(
+        TINY, output="out/next.txt", html="out/plan.html"
+    ),
+    "pool -k 5 --table tiny/runs.tsv --exclude other.txt -o out/pool.txt": lambda: campaign.pool(
+        (), 5, table="tiny/runs.tsv", exclude="other.txt", output="out/pool.txt"
+    ),
+    f"judgments export {PEOPLE} --sheet --limit 5 -o out/sheet.csv": lambda: campaign.Ledger(
+        PEOPLE
+    ).sheet("out/sheet.csv", limit=5),
+}
+
+
+@pytest.mark.parametrize("line", SAME_FILES)
+def test_a_command_writes_its_calls_files(cli, project, line):
+    Path("out").mkdir()
+    cli(*line.split())
+    expected = files_in("out")
+    shutil.rmtree("out")
+    Path("out").mkdir()
+    SAME_FILES[line]()
+    assert files_in("out") == expected != {}
+
+
+def test_init_agrees(cli, tiny):
+    (tiny / "campaign.yaml").unlink()
+    cli("init", tiny)
+    expected = files_in(tiny)
+    (tiny / "campaign.yaml").unlink()
+    made = campaign.init(tiny)
+    assert files_in(tiny) == expected
+    assert (made.config, made.table) == (tiny / "campaign.yaml", None)
+    assert set(made.to_dict()["role"]) >= {"run", "qrels", "topics", "table"}
+
+
+def test_calibrate_agrees(cli, project):
+    printed = cli("calibrate", TINY, "-o", "twin.yaml", "--groups", 4, "--format", "csv")
+    fitted = campaign.calibrate(TINY, groups=4)
+    assert printed.out == as_csv(fitted)
+    twins = campaign.load_config(fitted.config), campaign.load_config("twin.yaml")
+    assert twins[0].campaign == twins[1].campaign
+
+
+def test_replay_and_its_timeline_agree(cli, project):
+    cli("run", TINY, "--out", "out")
+    assert campaign.replay("out").identical
+    shutil.copy("other.txt", JUDGED)
+    replayed = campaign.replay("out")
+    assert cli("replay", "out", "--format", "csv", code=1).out == as_csv(replayed)
+    assert replayed.changed_inputs == {"qrels.txt": "changed"}
+    played, notices = noticed(campaign.timeline, "out", steps=3)
+    printed = cli("replay", "out", "--timeline", "--steps", 3, "--format", "csv")
+    assert (printed.out, printed.err) == (as_csv(played), notices)
+
+
+def test_a_sweep_agrees_as_a_dict(cli, write):
+    config = {"tracks": [{"runs": SMALL, "studies": {}}], "sweep": {"vary": {"pool.depth": [2, 4]}}}
+    cli("run", write("c.yaml", json.dumps(config)), "--out", "out", "--jobs", 1)
+    assert as_csv(campaign.sweep(config, jobs=1)) == Path("out/sweep.csv").read_text()
+
+
+def test_the_listings_agree(cli, tiny):
+    topics = [topic.as_dict() for topic in campaign.load_topics(tiny / "topics.txt")]
+    assert json.loads(cli("topics", tiny / "topics.txt").out) == topics
+    assert json.loads(cli("schema").out) == reference.config_schema()
+    for command, rows in (
+        ("measures", reference.measure_rows),
+        ("strategies", reference.strategy_rows),
+    ):
+        printed = json.loads(cli(command, "--format", "json").out)
+        assert [tuple(row.values()) for row in printed] == rows()
+
+
+def test_the_ledger_agrees_step_by_step(cli, project):
+    """The commands work on one copy, and a single object on another."""
+    shutil.copytree("corpus", "copy")
+    ledger = campaign.Ledger("copy/people.yaml")
+
+    def command(verb, *words):
+        return cli("judgments", verb, PEOPLE, *words).out
+
+    def same_state():
+        columns = ["topic", "docid", "assessor", "grade", "kind", "origin"]
+        ours, theirs = (each.export(full=True) for each in (ledger, campaign.Ledger(PEOPLE)))
+        assert ours.to_pandas()[columns].equals(theirs.to_pandas()[columns])
+        status = cli("judgments", "status", PEOPLE, "--format", "csv").rows
+        for column in ("judgments", "to_do", "relevant", "judged"):
+            assert ledger.status().to_dict()[column] == [int(row[column]) for row in status]
+
+    cli("judge", PEOPLE, "--assessor", "first", stdin=b"1\n0\n")
+    for grade in (1, 0):
+        ledger.answer("first", *ledger.hand("first")[0], grade)
+    cli("judge", "copy/people.yaml", "--assessor", "first")  # leaving gives up the pair in hand
+    same_state()
+    sheet = ledger.sheet(assessor="second", limit=6)
+    assert command("export", "--sheet", "--assessor", "second", "--limit", 6) == as_csv(sheet)
+    filled = sheet.to_pandas().head(4).assign(grade=[0, 1, 1, None])
+    filled.to_csv("filled.csv", index=False)
+    assert "Imported 3 records" in command("import", "filled.csv", "--assessor", "second")
+    assert len(ledger.import_judgments(filled, "second").records) == 3
+    same_state()
+    assert f"Returned {ledger.recall('second')} pairs" in command("recall", "--assessor", "second")
+    assert f"Withdrew {ledger.withdraw('first').answers} " in command(
+        "withdraw", "--assessor", "first"
+    )
+    same_state()
+    assert f"for {ledger.take_back(1).answers} answers" in command("withdraw", "--undo", 1)
+    assert f"Withdrew {ledger.withdraw_import(1).answers} " in command("withdraw", "--import", 1)
+    same_state()
+    assert command("export", "--current") == as_csv(campaign.Ledger(PEOPLE).export(current=True))
+
+
+def test_every_command_is_compared_with_its_call():
+    """`serve` judges through the same `Session` as `judge`, and tests/web drives it."""
+    in_tables = {line.split()[0] for line in (*SAME_TABLE, *SAME_FILES)}
+    alone = {"init", "calibrate", "replay", "topics", "schema", "measures", "strategies", "judge"}
+    assert set(COMMANDS) - in_tables - alone == {"serve"}
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -266,8 +482,20 @@ CALLS = {
         {"qrels": QRELS, "runs": RUN},
         "measures threshold gains grade_map judged_only top compat all_topics invalid order jobs",
     ),
-    "pool": ({"runs": RUN, "depth": 1}, "runs_per_group invalid order"),
-    "load_runs": ({"source": RUN}, "table groups jobs"),
+    "pool": ({"runs": RUN, "depth": 1}, "runs_per_group invalid order table exclude output"),
+    "load_runs": ({"source": RUN}, "table groups pooled jobs"),
+    "compare": (
+        {"qrels": QRELS, "runs": {"x": RUN, "y": RUN}},
+        "measures test alpha correction trials seed baseline",
+    ),
+    "reliability": (
+        {"qrels": QRELS | {"2": {"a": 1}}, "runs": {"x": RUN, "y": RUN}},
+        "differences alpha power trials bin_width seed",
+    ),
+    "curves": ({"qrels": QRELS, "runs": RUN}, "raw by_topic"),
+    "confusion": ({"reference": QRELS, "labels": QRELS}, ""),
+    "rank_correlation": ({"reference": {"x": 1, "y": 2}, "other": {"x": 1, "y": 2}}, ""),
+    "load_config": ({"config": {"tracks": [{"runs": "runs"}]}}, ""),
     "load_topics": ({"source": {"1": "a"}}, ""),
     "judge": ({"runs": RUN, "truth": QRELS, "depth": 1}, "seed jobs pool topics measures compat"),
     "plan": ({"runs": RUN, "recorded": QRELS}, "depths money hours track seeds miss seed config"),
