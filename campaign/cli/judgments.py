@@ -60,11 +60,11 @@ def import_(
         "stale, and not standing": done.stale,
         "paid for twice": done.doubles,
     }
-    said = f"{'Would import' if dry_run else 'Imported'} {counted(len(done.records), 'record')}"
+    said = f"{'Would import' if dry_run else 'Imported'} {counted(len(done.added), 'record')}"
     said += "".join(f"; {count:,} {what}" for what, count in counts.items() if count) + "."
     if dry_run:
         said += " Nothing was changed."
-    elif done.records and done.number:
+    elif done.added and done.number:
         said += f" This is import {done.number}."
     typer.echo(said)
 

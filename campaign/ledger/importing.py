@@ -1,6 +1,7 @@
 """Bringing a sheet, qrels or an export into a ledger: all of it or none, and once only."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,7 @@ from time import time
 
 from campaign.core.problems import Problem, quoted, raise_errors
 from campaign.core.records import ANSWERS, Record, timestamp
+from campaign.core.tabular import Row, Tabular
 from campaign.formats.ledger import Ledger, read_holds, read_ledger
 from campaign.formats.sheets import parse_entries
 from campaign.formats.source import Source
@@ -22,12 +24,12 @@ _GIVE_A_TIME = "To make this one stand, give the line a `time` that is later."
 
 
 @dataclass
-class Imported:
+class Imported(Tabular):
     """What an import adds, or would add."""
 
     number: int | None = None
     """None for a backup that is restored as it was."""
-    records: list[Record] = field(default_factory=list)
+    added: list[Record] = field(default_factory=list)
     known: int = 0
     stale: int = 0
     replaced: int = 0
@@ -35,6 +37,9 @@ class Imported:
     doubles: int = 0
     """Judgments of pairs that had all they needed from others."""
     notices: list[Problem] = field(default_factory=list)
+
+    def records(self) -> tuple[Sequence[str], Iterable[Row]]:
+        return Record._fields, self.added
 
 
 def import_judgments(
@@ -90,7 +95,7 @@ def import_judgments(
         return decided(read_ledger(track.path)[0])
     with closing(Ledger(track.path)) as ledger, ledger.turn():
         done = decided(ledger.news())
-        ledger.add(done.records)
+        ledger.add(done.added)
     return done
 
 
@@ -141,8 +146,8 @@ def _added(
                     cause = "others have already given this pair all the judgments that it needs"
                     remarks.add("doubles", number, cause, "It counts, and is paid for twice.")
             kept = record._replace(time=record.time or now, stale=stale or record.stale)
-            done.records.append(kept._replace(batch=done.number, source=file))
-            log.add(done.records[-1:])
+            done.added.append(kept._replace(batch=done.number, source=file))
+            log.add(done.added[-1:])
     return done
 
 

@@ -19,6 +19,8 @@ from campaign.output.manifest import MANIFEST
 
 
 class Stage:
+    """New files that wait in a hidden folder until all of them can be put in place."""
+
     def __init__(self, folder: Path) -> None:
         self._folder, self.path = folder, scratch_in(folder)
         self._staged: dict[str, Path] = {}

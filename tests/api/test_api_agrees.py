@@ -325,7 +325,7 @@ def test_the_ledger_agrees_step_by_step(cli, project):
     filled = sheet.to_pandas().head(4).assign(grade=[0, 1, 1, None])
     filled.to_csv("filled.csv", index=False)
     assert "Imported 3 records" in command("import", "filled.csv", "--assessor", "second")
-    assert len(ledger.import_judgments(filled, "second").records) == 3
+    assert ledger.import_judgments(filled, "second").to_dict()["grade"] == [0, 1, 1]
     same_state()
     assert f"Returned {ledger.recall('second')} pairs" in command("recall", "--assessor", "second")
     assert f"Withdrew {ledger.withdraw('first').answers} " in command(

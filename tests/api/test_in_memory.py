@@ -126,7 +126,7 @@ def test_a_ledger_takes_dicts_and_sees_anothers_answers(tmp_path):
     (topic, docid), (next_topic, next_docid) = other.hand("first", 2)
     other.answer("first", topic, docid, 1, seconds=36)
     grades = {next_topic: {next_docid: 0}}
-    assert len(ledger.import_judgments(grades, "first").records) == 1
+    assert len(ledger.import_judgments(grades, "first").added) == 1
     assert ledger.import_judgments(campaign.load_qrels(grades), "first").known == 1
     assert (
         ledger.status().topics == other.status().topics == campaign.Ledger(config).status().topics

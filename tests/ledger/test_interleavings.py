@@ -219,7 +219,7 @@ class Day:
         new = self.reference.from_file([replace(s, undone_by=[]) for s in lines], self.time())
         with self.assignments.current() as track:
             done = import_judgments(track, source(text), who, model_labelled=who == MODEL)
-        assert len(done.records) == new
+        assert len(done.added) == new
 
     def withdraw_answers(self):
         who, topics = self.draw.choice([*self.people, MODEL]), self.draw.choice([(), ("1",)])
