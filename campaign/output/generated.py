@@ -24,6 +24,8 @@ from campaign.track.spec import TrackSpec
 
 @dataclass(frozen=True, eq=False)
 class Generated:
+    """The files of a generated campaign, by name, and what was read to make them."""
+
     files: dict[str, Content]
     input_hashes: dict[Path, str]
     notices: list[Problem]

@@ -21,7 +21,7 @@ from campaign.core.problems import InputError
 from campaign.core.workers import SERIAL
 from campaign.formats.sheets import SHEET_COLUMNS
 from campaign.formats.tables import format_csv
-from campaign.ledger.backups import export_text
+from campaign.ledger.backups import export_table
 from campaign.ledger.importing import import_judgments
 from campaign.ledger.live import LiveTrack
 from campaign.ledger.sheet import sheet_rows
@@ -218,7 +218,7 @@ class Day:
         new = self.reference.from_file([replace(s, undone_by=[]) for s in lines], self.time())
         with self.assignments.current() as track:
             done = import_judgments(track, source(text), who, model_labelled=who == MODEL)
-        assert len(done.records) == new
+        assert len(done.added) == new
 
     def withdraw_answers(self):
         who, topics = self.draw.choice([*self.people, MODEL]), self.draw.choice([(), ("1",)])
@@ -272,7 +272,7 @@ class Day:
         if not (kept := records_of(self.config)):
             return
         for current, full in ((False, True), (False, False), (True, False)):
-            text = export_text(kept, None, current=current, full=full)
+            text = format_csv(*export_table(kept, None, current=current, full=full).records())
             if text.count("\n") == 1:
                 assert not self.reference.answers()
                 continue

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from campaign.config.models import Track
 from campaign.core.arrays import Ints, Mask
@@ -12,6 +12,7 @@ from campaign.core.topics import Topic
 from campaign.core.workers import Workers
 from campaign.judging.assessed import Assessed
 from campaign.judging.loop import Trace
+from campaign.studies.context import SourceKind
 from campaign.track.corpus import Corpus
 from campaign.track.model_labels import Samples
 from campaign.track.progress import LedgerProgress
@@ -45,7 +46,7 @@ class JudgmentSource(ABC):
         """The table of judgments, with the qrels that they make and what they cost."""
 
     @property
-    def kind(self) -> Literal["recorded", "truth", "complete truth"]:
+    def kind(self) -> SourceKind:
         if not self.is_truth:
             return "recorded"
         return "complete truth" if self.labels.complete else "truth"
