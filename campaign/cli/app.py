@@ -54,7 +54,7 @@ def _options(
     ] = False,
     plugin: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="Python that registers your measures or strategies."),
+        typer.Option(metavar="FILE", help="Python that registers measures, strategies or studies."),
     ] = None,
 ) -> None:
     keep_freed_memory()

@@ -122,7 +122,7 @@ class Finished:
         return Replay(
             self.manifest["version"],
             len(outputs),
-            [name for name in outputs | made if outputs.get(name) != made.get(name)],
+            [name for name in outputs | made if _differs(name, outputs, made)],
             self.changed_inputs(hashes),
             present != self.config.sha256,
             [name for name, sha in outputs.items() if file_sha256(self.folder / name) != sha],
@@ -171,6 +171,13 @@ class Finished:
         result = run_campaign(config, workers).with_plugins(plugins)
         exports = [kind for kind in Export if kind in self.manifest.get("exports", ())]
         return output_files(result, exports), result.input_hashes
+
+
+def _differs(name: str, then: Mapping[str, str], now: Mapping[str, str]) -> bool:
+    # The PDF library never writes the same bytes twice. The report holds the same charts.
+    if name.endswith(".pdf"):
+        return (name in then) != (name in now)
+    return then.get(name) != now.get(name)
 
 
 def _swept(

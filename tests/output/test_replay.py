@@ -39,6 +39,12 @@ def test_a_changed_input_is_named(cli, tiny):
     assert "runs/north-rm3.txt: this input is missing" in cli("replay", "out", code=1).err
 
 
+def test_a_folder_with_pdf_charts_replays(cli, tiny, tmp_path):
+    cli("run", tiny / "campaign.yaml", "--out", "out", "--export", "pdf")
+    assert list(tmp_path.glob("out/tiny/charts/*.pdf"))
+    assert "identical" in cli("replay", "out").out
+
+
 def test_sweeps_and_generated_folders_replay(cli, write):
     campaign = {"tracks": [{"runs": SMALL, "studies": {}}]}
     cli("generate", write("g.yaml", json.dumps(campaign)), "--out", "made")

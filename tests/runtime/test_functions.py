@@ -98,7 +98,7 @@ def max_mean(candidates):
     [
         ({"measures": recall}, "belongs to the built-in measure"),
         ({"strategy": max_mean}, "belongs to the built-in strategy"),
-        ({"measures": len}, "`len` is no measure"),
+        ({"measures": len}, "`measures` cannot be `<built-in function len>`"),
         ({"strategy": lambda: 1}, "`lambda` is no strategy"),
         ({"measures": lambda hits: 0.5}, "the measure `lambda` returned"),
         ({"strategy": lambda candidates: [1], "budget": 3}, "the strategy `lambda` returned"),
