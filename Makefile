@@ -14,15 +14,18 @@ endif
 RUN := "$(BIN)/python$(EXE)"
 TOUCH := $(RUN) -c "import pathlib, sys; [pathlib.Path(name).touch() for name in sys.argv[1:]]"
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test test-integration lint benchmark compiled
 
 demo: $(VENV)/.installed
 	$(RUN) -m campaign demo
 
 # The tests read and write UTF-8, which is not the default on Windows.
-test: export PYTHONUTF8 := 1
-test: $(VENV)/.installed-dev
-	$(RUN) -m pytest --numprocesses auto
+test test-integration: export PYTHONUTF8 := 1
+test: compiled
+	$(RUN) -m pytest --numprocesses auto --dist worksteal -m "not integration"
+
+test-integration: compiled
+	$(RUN) -m pytest --numprocesses auto --dist worksteal -m integration
 
 lint: $(VENV)/.installed-dev
 	$(RUN) -m ruff check .
@@ -30,8 +33,12 @@ lint: $(VENV)/.installed-dev
 	$(RUN) -m mypy --strict
 	"$(BIN)/lint-imports$(EXE)"
 
-benchmark: $(VENV)/.installed-dev
+benchmark: compiled
 	$(RUN) benchmarks/run.py
+
+# Where Python may not write bytecode, each of many processes would compile the source again.
+compiled: $(VENV)/.installed-dev
+	$(RUN) -m compileall -q campaign
 
 $(BIN)/pip$(EXE):
 	@$(PYTHON) -c "import sys; sys.exit(None if sys.version_info >= (3, 15) else 'Python 3.15 or later is needed. Name one with PYTHON=PATH.')"

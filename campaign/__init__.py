@@ -76,12 +76,17 @@ lazy from campaign.ledger.assignments import Receipt as Receipt
 lazy from campaign.ledger.assignments import Withdrawn as Withdrawn
 lazy from campaign.ledger.importing import Imported as Imported
 lazy from campaign.output.replay import Replay as Replay
+lazy from campaign.pooling.candidates import Candidates as Candidates
+lazy from campaign.render.blocks import Table as Table
 lazy from campaign.render.figures import Axis as Axis
 lazy from campaign.render.figures import Chart as Chart
 lazy from campaign.render.figures import HeatMap as HeatMap
+lazy from campaign.render.figures import Point as Point
+lazy from campaign.render.figures import Series as Series
 lazy from campaign.runtime.plugins import assessor_model as assessor_model
 lazy from campaign.runtime.plugins import measure as measure
 lazy from campaign.runtime.plugins import strategy as strategy
+lazy from campaign.scoring.hits import Hits as Hits
 lazy from campaign.studies.context import StudyContext as StudyContext
 lazy from campaign.studies.findings import Findings as Findings
 lazy from campaign.studies.findings import Stored as Stored

@@ -19,6 +19,11 @@ ROOT = Path(__file__).parent.parent
 os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
 
 
+def pytest_itemcollected(item):
+    if {"chromium", "firefox", "calc", "cluster"} & set(item.fixturenames):
+        item.add_marker("integration")
+
+
 @dataclass
 class Outcome:
     code: int

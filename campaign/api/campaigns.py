@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from campaign.api.arguments import choice
+from campaign.api import arguments
 from campaign.api.configs import AnyConfig, load_config
 from campaign.api.data import AnyPath, paths_in
 from campaign.api.notebooks import framed
@@ -72,8 +72,8 @@ class Result(CampaignResult):
     def save(self, folder: AnyPath, exports: Iterable[str] = ()) -> None:
         """`exports` adds charts as `svg` or `pdf`, and tables as `latex` or `markdown`."""
         names = [exports] if isinstance(exports, str) else exports
-        kinds = sorted({choice(Export, name) for name in names})
-        out = OutputFolder(Path(folder), "run", self._config_file, self._inputs)
+        kinds = sorted({arguments.choice(Export, name) for name in names})
+        out = OutputFolder(arguments.path("folder", folder), "run", self._config_file, self._inputs)
         out.write(output_files(self, kinds), {**provenance(self, out), "exports": kinds})
 
     def __repr__(self) -> str:
@@ -134,7 +134,9 @@ def sweep(
     if folder is None:
         with stopping_cleanly(), executor(jobs, progress, scheduler) as workers:
             return SweepTable(**vars(run_sweep(settings, NoCellCache(), workers)))
-    out = OutputFolder(Path(folder), "sweep", settings.file, Inputs.of(settings))
+    out = OutputFolder(
+        arguments.path("folder", folder), "sweep", settings.file, Inputs.of(settings)
+    )
     out.check()
     cell_cache = FolderCellCache(out.path)
     with stopping_cleanly():

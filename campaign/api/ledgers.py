@@ -123,7 +123,7 @@ class Ledger:
         output: AnyPath | None = None,
         *,
         assessor: str | None = None,
-        topics: str | Iterable[str] = (),
+        topics: str | Iterable[str] | None = None,
         limit: int | None = None,
         allow_missing: bool = False,
         force: bool = False,
@@ -148,7 +148,7 @@ class Ledger:
         self,
         assessor: str,
         *,
-        topics: str | Iterable[str] = (),
+        topics: str | Iterable[str] | None = None,
         since: str | datetime | None = None,
     ) -> Withdrawn:
         """Stop an assessor's answers from counting. Their pairs return to the queue."""
@@ -185,11 +185,12 @@ class Ledger:
         docid: str,
         grade: int | None,
         *,
-        seconds: float = 0,
+        seconds: float | None = None,
         note: str = "",
     ) -> Receipt:
         """Record a person's grade, or None for "cannot judge". It is on disk when this returns."""
-        if not 0 <= (worked := arguments.number("seconds", seconds)) <= MAX_SECONDS:
+        worked = None if seconds is None else arguments.number("seconds", seconds)
+        if worked is not None and not 0 <= worked <= MAX_SECONDS:
             raise arguments.bad_argument("seconds", seconds, f"a number from 0 to {MAX_SECONDS:,}")
         with self._assignments() as assignments:
             track = assignments.track
@@ -288,8 +289,13 @@ def checked_time(time: str | datetime) -> str:
         raise refusal("time", *error.args) from None
 
 
-def _ids(topics: str | Iterable[str]) -> list[str]:
-    return list(map(str, arguments.one_or_more(topics)))
+def _ids(topics: str | Iterable[str] | None) -> list[str]:
+    """Empty for every topic. A filter that matched nothing must not come to mean that."""
+    if topics is None:
+        return []
+    if not (ids := list(map(str, arguments.one_or_more(topics)))):
+        raise refusal("setting", "`topics` is empty", "Name a topic, or leave it out for all.")
+    return ids
 
 
 def _to_import(source: Data | Qrels) -> Source:

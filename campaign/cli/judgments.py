@@ -111,7 +111,7 @@ def export(
             table = ledger.sheet(
                 output,
                 assessor=assessor,
-                topics=topic or (),
+                topics=topic or None,
                 limit=limit,
                 allow_missing=allow_missing,
                 force=force,

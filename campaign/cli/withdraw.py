@@ -40,7 +40,7 @@ def withdraw(
         elif import_number:
             done = ledger.withdraw_import(import_number)
         else:
-            done = ledger.withdraw(assessor or "", topics=topic or (), since=since)
+            done = ledger.withdraw(assessor or "", topics=topic or None, since=since)
     if undo:
         typer.echo(f"Withdrawal {undo} is taken back, for {counted(done.answers, 'answer')}.")
         return

@@ -13,9 +13,9 @@ from pydantic import TypeAdapter, ValidationError
 from campaign.config.document import MAX_CONFIG_MIB, Document, Location, parse_document
 from campaign.config.judging import Judging
 from campaign.config.mistakes import explain
-from campaign.config.models import Campaign, Relevance, Seed
+from campaign.config.models import Campaign, Relevance, Seed, Track
 from campaign.config.pool import PoolSettings
-from campaign.core.problems import InputError, quoted, refusal
+from campaign.core.problems import InputError, quoted, refusal, suggestion
 from campaign.core.qrels import Qrels
 from campaign.core.runs import RunSet
 from campaign.core.topics import Topic
@@ -50,6 +50,12 @@ class Config:
     @property
     def folder(self) -> Path:
         return self.file.parent
+
+    @property
+    def is_written_out(self) -> bool:
+        """Its settings say everything: no data in memory and no function stands in for a name."""
+        in_memory = any(each is not None for each in vars(self.given).values())
+        return bool(self.sha256) or (not in_memory and _is_plain(self.document.data))
 
     def with_seed(self, seed: int | None) -> Config:
         if seed is None:
@@ -106,11 +112,17 @@ def config_in_hand(settings: Mapping[str, Any], given: Given, seed: int) -> Conf
         **dict.fromkeys(RUN_KEYWORDS, "runs"),
     }
     track = {key: value for key, value in settings.items() if key not in homes}
+    for key in sorted(track.keys() - Track.model_fields.keys()):
+        remedy = suggestion(key, [*Track.model_fields, *homes])
+        raise refusal("config", f"unknown key {quoted(key)}", remedy, "settings")
     for key in settings.keys() & homes.keys():
         home = homes[key]
         if not isinstance(part := track.get(home) or {}, Mapping):
             cause = f"{quoted(key)} belongs in {quoted(home)}, which is not given as a dict"
             raise refusal("setting", cause, f"Give {quoted(home)} as a dict with both settings.")
+        if key in part and part[key] != settings[key]:
+            cause = f"{quoted(key)} is given twice, once in {quoted(home)}"
+            raise refusal("setting", cause, "Remove one of them.")
         track[home] = {**part, key: settings[key]}
     if given.runs:
         track["runs"] = {**track.get("runs", {}), "files": Given.MARK}
@@ -127,6 +139,12 @@ def _plain(value: object) -> object:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(_is_plain, value.values() if isinstance(value, dict) else value))
+    return value is None or isinstance(value, str | int | float)
 
 
 def _validated(data: object, document: Document) -> Campaign:

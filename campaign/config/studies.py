@@ -17,7 +17,9 @@ class _Shorthands(Settings):
     @classmethod
     def expand(cls, given: Any) -> Any:
         """A study that is only named runs with its defaults."""
-        if isinstance(given, list) and all(isinstance(name, str) for name in given):
+        if isinstance(given, list):
+            if not all(isinstance(name, str) for name in given):
+                raise ValueError("a list of studies holds only their names. Write the names.")
             return {name: {} for name in given}
         if not isinstance(given, dict):
             return given

@@ -190,8 +190,9 @@ class RunSet(Tabular):
             raise refusal("no-runs", "no run meets all the conditions", "Give fewer of them.")
         return self.take(sorted(kept))
 
-    def with_pooled(self, names: str | Iterable[str]) -> Self:
+    def with_pooled(self, names: str | Iterable[str] | RunSet) -> Self:
         """The same runs, of which only those named contribute to a pool."""
+        names = names.names if isinstance(names, RunSet) else names
         if not (chosen := _positions("name", names, self.names)):
             raise refusal("no-runs", "no run would be pooled", "Name at least one.")
         marked = (replace(each, pooled=at in chosen) for at, each in enumerate(self.run_metadata))
@@ -209,6 +210,9 @@ def _positions(what: str, wanted: str | Iterable[str], values: Sequence[str | No
     """Of the runs whose name, group or type is wanted. A value that no run has is refused."""
     several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
     chosen = set(map(str, wanted if several else [wanted]))
+    if what == "type":  # as in a run table, a type's case does not matter
+        chosen = {each.casefold() for each in chosen}
+        values = [value and value.casefold() for value in values]
     known = [value for value in values if value is not None]
     for unknown in sorted(chosen.difference(known)):
         remedy = suggestion(unknown, known) if known else "Give them one in a run table."

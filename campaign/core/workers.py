@@ -30,6 +30,10 @@ class Workers:
     cluster: Spread | None = None
 
     def __post_init__(self) -> None:
+        progress: object = self.progress
+        if progress and not callable(progress):
+            remedy = "Give a function of the step's name, the parts done and the parts in all."
+            raise refusal("setting", f"`progress` cannot be {quoted(repr(progress))}", remedy)
         given: object = self.jobs
         if given is None:
             return

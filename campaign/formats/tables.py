@@ -45,6 +45,8 @@ def format_json(document: object) -> str:
 
 
 def _finite(value: object) -> object:
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays
+        value = value.tolist()
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if isinstance(value, dict):

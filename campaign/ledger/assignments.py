@@ -115,7 +115,7 @@ class Assignments:
         name: str,
         key: Key,
         grade: int | None,
-        seconds: float,
+        seconds: float | None,
         note: str = "",
         token: str | None = None,
         seen: Seen = None,
@@ -205,14 +205,16 @@ class Assignments:
         name: str,
         key: Key,
         kind: Kind,
-        seconds: float,
+        seconds: float | None,
         token: str | None,
         seen: Seen,
         grade: int | None = None,
         note: str = "",
     ) -> Receipt:
         log, pair = self._log, (self._log.topics[key[0]], key[1])
-        record = Record(*pair, name, grade, round(seconds, 3), timestamp(), kind, self._origin)
+        record = Record(
+            *pair, name, grade, seconds and round(seconds, 3), timestamp(), kind, self._origin
+        )
         with self._turn():
             account = log.account(record)
             by_token = {log.records[number - 1].token: number for number in account.numbers}

@@ -16,7 +16,7 @@ from campaign.output.documents import report_files
 from campaign.output.folder import OutputFolder
 from campaign.output.manifest import FORMAT
 from campaign.output.report import sentences
-from campaign.output.stored import stored_by_studies
+from campaign.output.stored import merged, stored_by_studies
 from campaign.output.tables import track_files
 from campaign.studies.study import Part
 from campaign.track.model_labels import ModelUse
@@ -61,7 +61,7 @@ def described(
         "config_file": relative_path(config_file, folder.path),
         "config_sha256": config.sha256,
         "config": resolved.model_dump(mode="json"),
-        "config_as_written": config.document.data if config.sha256 else {},
+        "config_as_written": config.document.data if config.is_written_out else {},
         "inputs": {relative_path(path, config.folder): sha for path, sha in hashes.items()},
     }
     if plugins:
@@ -85,7 +85,7 @@ def _track_summary(track: TrackResult) -> dict[str, object]:
     pooled = set(track.pool.contributors)
     fewer = stored_by_studies(track, Part.LEVELS, Part.COMPARISONS)
     bias, of_levels = stored_by_studies(track, Part.BIAS), track.level_findings
-    return {
+    first = {
         "name": track.name,
         "topics": scores.topics,
         "measures": scores.measures,
@@ -114,14 +114,16 @@ def _track_summary(track: TrackResult) -> dict[str, object]:
             "relevant_share": track.relevant_share,
             "agreement": asdict(track.agreement) if track.agreement.shared else None,
         },
-        "findings": {
-            "sentences": sentences.findings(track),
-            "reference": track.reference,
-            "safe_levels": [asdict(safe) for found in of_levels for safe in found.safe_levels],
-            **fewer.findings,
-            "contests": [asdict(found.contest) for found in of_levels if found.contest],
-            **bias.findings,
-        },
+        "findings": merged(
+            {
+                "sentences": sentences.findings(track),
+                "reference": track.reference,
+                "safe_levels": [asdict(safe) for found in of_levels for safe in found.safe_levels],
+            },
+            fewer.findings,
+            {"contests": [asdict(found.contest) for found in of_levels if found.contest]},
+            bias.findings,
+        ),
         "runs": [
             {
                 "run": run.name,
@@ -136,8 +138,7 @@ def _track_summary(track: TrackResult) -> dict[str, object]:
             }
             for at, run in enumerate(track.run_metadata)
         ],
-        **fewer.keys,
-        "levels": [asdict(level) for level in track.studies.levels],
-        **bias.keys,
-        "notices": [str(notice) for notice in track.notices],
     }
+    levels = {"levels": [asdict(level) for level in track.studies.levels]}
+    notices = {"notices": [str(notice) for notice in track.notices]}
+    return merged(first, fewer.keys, levels, bias.keys, notices)

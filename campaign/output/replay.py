@@ -79,8 +79,8 @@ class Finished:
     def read(cls, folder: Path, config_file: Path | None = None) -> Self:
         """`config_file` says where the inputs are, if the folder has moved away from them."""
         manifest = _manifest(folder)
-        if not manifest["config_sha256"]:
-            cause = "a program made this from data in memory, which the folder does not hold"
+        if not (manifest["config_sha256"] or manifest.get("config_as_written")):
+            cause = "a program made this from what it held in memory, which the folder lacks"
             raise refusal("manifest", cause, "Run that program again.", str(folder))
         file = config_file or Path(os.path.normpath(folder.resolve() / manifest["config_file"]))
         # The resolved config states what was chosen, and a report says who chose it.
@@ -124,7 +124,7 @@ class Finished:
             len(outputs),
             [name for name in outputs | made if _differs(name, outputs, made)],
             self.changed_inputs(hashes),
-            present != self.config.sha256,
+            bool(self.config.sha256) and present != self.config.sha256,
             [name for name, sha in outputs.items() if file_sha256(self.folder / name) != sha],
             self.changed_plugins(),
         )

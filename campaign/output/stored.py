@@ -1,7 +1,7 @@
 """What a track's studies add to the output folder."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from campaign.core.problems import quoted, refusal
 from campaign.studies.findings import Records, Stored
@@ -18,7 +18,21 @@ def always_stored(*parts: Part) -> Stored:
 def stored_by_studies(track: TrackResult, *parts: Part) -> Stored:
     """Those, with what the track's studies in the same parts found."""
     found = (each.stored() for each in track.findings_in(*parts))
-    return _joined([always_stored(*parts), *found])
+    own, usual = list(found), always_stored(*parts)
+    merged(*(each.keys for each in own))
+    merged(*(each.findings for each in own))
+    return _joined([usual, *own])
+
+
+def merged(*pieces: Mapping[str, object]) -> dict[str, object]:
+    """Their keys, in order. A study's key may not replace another."""
+    whole: dict[str, object] = {}
+    for piece in pieces:
+        for key in sorted(whole.keys() & piece.keys()):
+            cause = f"a study cannot store the key {quoted(key)}, which results.json has already"
+            raise refusal("plugin", cause, "Choose another name.")
+        whole |= piece
+    return whole
 
 
 def study_tables(track: TrackResult, taken: Iterable[str]) -> dict[str, Records]:

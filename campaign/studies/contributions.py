@@ -10,7 +10,7 @@ import numpy as np
 
 from campaign.core.arrays import Ints
 from campaign.core.matches import Matches
-from campaign.core.problems import refusal
+from campaign.core.problems import quoted, refusal
 from campaign.core.runs import RunMetadata
 from campaign.judging.assessed import Assessed
 
@@ -42,20 +42,27 @@ class Contributions:
 
     def times_brought(self, runs: Sequence[int]) -> Ints:
         """For each pair of the table."""
-        pairs = np.concatenate([self._brought[at] for at in runs])
+        pairs = np.concatenate([self._brought[at] for at in self._checked(runs)])
         return np.bincount(pairs, minlength=len(self.final.paid))
 
     def without(self, runs: Sequence[int]) -> Assessed:
         """Drops every pair, relevant or not, that only these runs brought."""
-        others = [at for at in self.contributors if at not in runs]
+        gone = set(self._checked(runs))
+        others = [at for at in self.contributors if at not in gone]
         if self.judge_again and others:
             return self.judge_again(others, 1)
         return self.final.within((self.by_all == 0) | (self.by_all > self.times_brought(runs)))
 
     def only(self, runs: Sequence[int], trial: int) -> Assessed:
         if self.judge_again:
-            return self.judge_again(sorted(runs), trial)
+            return self.judge_again(sorted(self._checked(runs)), trial)
         return self.final.within(self.times_brought(runs) > 0)
+
+    def _checked(self, runs: Sequence[int]) -> Sequence[int]:
+        if len(runs) == 0 or not set(runs) <= set(self.contributors):
+            cause = f"a study gave {quoted(repr(runs))} as pooled runs"
+            raise refusal("plugin", cause, "Give one or more of the numbers in `contributors`.")
+        return runs
 
     @cached_property
     def by_all(self) -> Ints:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 
-from campaign.core.problems import Problem
+from campaign.core.problems import Problem, quoted, refusal
 from campaign.core.tabular import Row
 from campaign.render.blocks import Block, Card
 from campaign.render.figures import Figure
@@ -32,6 +32,13 @@ class Stored:
     """Of the track, in results.json."""
     findings: Mapping[str, object] = field(default_factory=dict)
     """Keys of the track's `findings` there."""
+
+    def __post_init__(self) -> None:
+        tables: Mapping[str, object] = self.tables
+        for name, table in tables.items():
+            if not (isinstance(table, tuple | list) and len(table) == 2):
+                remedy = "Give a pair: the columns' names, and the rows."
+                raise refusal("plugin", f"a study's table {quoted(name)} cannot be read", remedy)
 
 
 class Findings:

@@ -19,7 +19,7 @@ from campaign.core.runs import RunMetadata, RunSet
 from campaign.formats.run_table import RunTable
 from campaign.formats.runs import ParsedRun, RunRules, reread
 from campaign.submissions.intake import Submission, Submissions
-from campaign.submissions.reading import excused
+from campaign.submissions.reading import excused, fingerprint, identical_runs
 from campaign.submissions.run_topics import compare_topics, topic_problems
 
 
@@ -94,6 +94,8 @@ def held_submissions(
     for metadata, parsed in described:
         each = Submission[bool](Path(metadata.name), list(parsed.problems), metadata)
         each.topics = parsed.run.topics
+        if each.topics:
+            each.fingerprint = fingerprint(parsed.run)
         if topics is not None and each.topics:
             try:
                 each.problems += topic_problems(metadata.name, each.topics, topics, ())
@@ -102,4 +104,5 @@ def held_submissions(
         read.append(each)
     if topics is None:
         compare_topics(read)
-    return Submissions(read, [problem for each in read for problem in each.problems])
+    problems = [problem for each in read for problem in each.problems]
+    return Submissions(read, [*problems, *identical_runs(read)])

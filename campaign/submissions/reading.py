@@ -45,7 +45,7 @@ def read_submissions[Kept](
     if intake.topics is None:
         compare_topics(read)
     problems += [problem for each in read for problem in each.problems]
-    return Submissions(read, [*problems, *_identical(read)])
+    return Submissions(read, [*problems, *identical_runs(read)])
 
 
 def _read[Kept](path: Path, intake: Intake, keep: Callable[[Run], Kept]) -> Submission[Kept]:
@@ -71,7 +71,7 @@ def _read[Kept](path: Path, intake: Intake, keep: Callable[[Run], Kept]) -> Subm
     problems, usable = excused(submission.problems, intake.rules.invalid, has_lines=run is not None)
     submission.problems = [problem.abridged() for problem in problems]
     if run is not None and usable:
-        submission.fingerprint = _fingerprint(run)
+        submission.fingerprint = fingerprint(run)
         submission.kept = keep(run if intake.topics is None else run.for_topics(intake.topics))
     return submission
 
@@ -95,12 +95,12 @@ def _excused(problem: Problem, outcome: str) -> Problem:
     return replace(problem, kind=f"excused-{problem.kind}", remedy=outcome, severity="notice")
 
 
-def _fingerprint(run: Run) -> tuple[object, ...]:
+def fingerprint(run: Run) -> tuple[object, ...]:
     place = (position_in_segment(run.offsets) + (run.topic << 32)).view(np.uint64)
     return hash(run.topics), len(place), int(mix(run.doc_keys + place).sum())
 
 
-def _identical[Kept](read: Sequence[Submission[Kept]]) -> Iterator[Problem]:
+def identical_runs[Kept](read: Sequence[Submission[Kept]]) -> Iterator[Problem]:
     alike = defaultdict(list)
     for each in read:
         if each.fingerprint:

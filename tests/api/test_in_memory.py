@@ -32,8 +32,10 @@ def test_a_dict_is_a_config_with_paths_from_the_working_folder(tiny, monkeypatch
     assert result.track().scores["map"] == campaign.evaluate("qrels.txt", "runs", "map")["map"]
     assert campaign.check(config).ok
     result.save("out")
+    assert campaign.replay("out").identical
+    campaign.study("runs", recorded="qrels.txt").save("held")
     with pytest.raises(campaign.InputError, match="in memory"):
-        campaign.replay("out")
+        campaign.replay("held")
     with pytest.raises(campaign.InputError, match="Did you mean `depth`"):
         campaign.run({"tracks": [{**track, "pool": {"dept": 3}}]})
 

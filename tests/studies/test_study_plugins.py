@@ -2,6 +2,7 @@ import json
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import ROOT, SMALL, column, table
 
@@ -184,3 +185,62 @@ def test_a_study_registered_from_python_has_a_hash_that_follows_its_code(write):
     assert plugins(text) == [plugin]
     assert plugins(text.replace("runs[:count]", "runs[-count:]")) != [plugin]
     assert plugins(text.replace("| None = None", "| None = [1]")) != [plugin]
+
+
+def finding(**methods):
+    """A finished study whose findings have these methods."""
+    kind = type("Found", (campaign.Findings,), methods)
+
+    @campaign.register_study("own")
+    class Own(campaign.Study):
+        title = "Own"
+
+        def run(self, context, measured, workers):
+            return kind()
+
+    return study("own")
+
+
+@pytest.mark.parametrize(
+    ("methods", "message"),
+    [
+        ({"stored": lambda _: campaign.Stored(keys={"runs": 1})}, "cannot store the key `runs`"),
+        ({"stored": lambda _: campaign.Stored(findings={"sentences": 1})}, "`sentences`"),
+        ({"stored": lambda _: campaign.Stored(tables={"x": {"a": [1], "b": [2]}})}, "a pair"),
+        ({"tables": lambda _, brief: [campaign.DataTable(["a"], [[1]])]}, "cannot show"),
+    ],
+)
+def test_findings_of_the_wrong_kind_are_refused(tmp_path, methods, message):
+    with pytest.raises(campaign.InputError, match=message):
+        finding(**methods).save(tmp_path)
+
+
+def test_findings_may_be_one_sentence_and_numpys_numbers(tmp_path):
+    stored = campaign.Stored(keys={"count": np.int64(3)})
+    result = finding(sentences=lambda _: "It holds.", stored=lambda _: stored)
+    result.save(tmp_path)
+    assert "It holds." in result.findings()
+    assert json.loads((tmp_path / "results.json").read_text())["tracks"][0]["count"] == 3
+
+
+@pytest.mark.parametrize(
+    ("level", "message"),
+    [
+        (lambda context: campaign.Level("1", context.final), "ready made"),
+        (lambda context: context.contributions.only(["a name"], 1), "`contributors`"),
+        (lambda context: context.contributions.without([]), "`contributors`"),
+    ],
+)
+def test_a_level_of_the_wrong_kind_is_refused(level, message):
+    @campaign.register_study("own")
+    class Own(campaign.Study):
+        title = "Own"
+
+        def make_levels(self, context):
+            return [level(context)]
+
+        def run(self, context, measured, workers):
+            return campaign.Findings()
+
+    with pytest.raises(campaign.InputError, match=message):
+        study("own")

@@ -329,6 +329,7 @@ def test_two_tabs_count_time_once_and_a_hidden_one_not_at_all(serve, open_page):
     site, start = serve(), time.monotonic()
     one = open_page(site.link)
     two = open_page(site.link, beside=one)
+    showing(two, "d00")
     two.wait_for_timeout(3000)
     press(two, "d00", "1")
     visible = time.monotonic() - start

@@ -70,5 +70,7 @@ def heat_map(track: TrackResult) -> HeatMap:
 
 
 def _even_sample(order: Ints, most: int) -> Ints:
+    if len(order) <= most:
+        return order
     sample: Ints = order[np.unique(np.linspace(0, len(order) - 1, most).round().astype(int))]
     return sample

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from campaign.core.problems import counted
+from campaign.core.problems import counted, quoted, refusal
 from campaign.output.report import sentences
 from campaign.output.report.charts import heat_map, overview_charts
 from campaign.output.report.expected import expected_tables
@@ -58,6 +58,9 @@ def track_report(
     for name, findings in track.findings.items():
         figures = findings.charts() if charts else ()
         parts: list[Block | Figure] = [*figures, *findings.tables(brief=brief)]
+        if not all(isinstance(part, Block | Figure) for part in parts):
+            cause = f"the study {quoted(name)} gives something that a report cannot show"
+            raise refusal("plugin", cause, "Give each as a `campaign.Table` or a `campaign.Chart`.")
         if parts:
             yield Heading(track.settings.studies[name].title, 3)
             yield from parts

@@ -40,7 +40,8 @@ def sections(track: TrackResult) -> dict[str, list[str]]:
 
 def _of_studies(track: TrackResult, part: Part) -> Iterator[str]:
     for found in track.findings_in(part):
-        yield from found.sentences()
+        said = found.sentences()
+        yield from [said] if isinstance(said, str) else said
     for found in track.findings_in(part):
         yield from found.remarks()
 

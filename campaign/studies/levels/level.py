@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from campaign.core.arrays import Floats
+from campaign.core.problems import refusal
 from campaign.judging.assessed import Assessed
 from campaign.render.figures import Axis
 
@@ -27,6 +28,14 @@ class Level:
     """The same for levels whose views come from one costly simulation."""
     study: str = ""
     """Filled in when the study is run."""
+
+    def __post_init__(self) -> None:
+        view: object = self.view
+        if not callable(view):
+            remedy = (
+                "Give a function that makes them, such as `partial(context.final.within, mask)`."
+            )
+            raise refusal("plugin", "a level is given its qrels ready made", remedy)
 
 
 Observer = Callable[[Level, Floats], Iterable[Any]]
