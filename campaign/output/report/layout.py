@@ -67,8 +67,8 @@ def track_report(
     if brief:
         return
     yield Heading("Topics", 3)
-    if charts:
-        yield heat_map(track)
+    if charts and (grid := heat_map(track)).columns:  # a plugin's measure may score no topic
+        yield grid
     yield _topics(track)
     if track.notices:
         yield from (Heading("Notices", 3), Bullets(digest(track.notices)))
