@@ -45,19 +45,26 @@ def serve(tmp_path):
         yield lambda **settings: Site(tmp_path, stack, **settings)
 
 
+def next_load(page):
+    """The page that is there must finish loading first, or its own event would be taken."""
+    page.wait_for_load_state()
+    return page.expect_event("load")
+
+
 def click(page, name):
+    page.wait_for_load_state()  # before that, a button has no script
     page.locator("main").get_by_role("button", name=name, exact=True).click()
 
 
 def confirm(page, question, outcome):
     expect(page.locator("#question")).to_have_text(question)
-    with page.expect_event("load"):
+    with next_load(page):
         page.click("#confirm")
     expect(page.locator("#outcome")).to_contain_text(outcome)
 
 
 def rule(page, label):
-    with page.expect_event("load"):
+    with next_load(page):
         click(page, label)
 
 
@@ -67,7 +74,7 @@ def find(page, found, **fields):
             page.fill(f"[name={name}]", value)
         else:
             page.select_option(f"[name={name}]", value)
-    with page.expect_event("load"):
+    with next_load(page):
         click(page, "Find")
     expect(page.locator("#found")).to_have_text(found)
 
@@ -172,7 +179,7 @@ def test_a_link_is_copied_renewed_and_revoked_while_the_server_runs(serve, open_
     def shown_link():
         expect(page.locator("#link")).to_be_visible()
         link = page.input_value("#link")
-        with page.expect_event("load"):
+        with next_load(page):
             page.click("#close")
         return link
 
