@@ -71,8 +71,7 @@ class Result(CampaignResult):
 
     def save(self, folder: AnyPath, exports: Iterable[str] = ()) -> None:
         """`exports` adds charts as `svg` or `pdf`, and tables as `latex` or `markdown`."""
-        names = [exports] if isinstance(exports, str) else exports
-        kinds = sorted({arguments.choice(Export, name) for name in names})
+        kinds = sorted({arguments.choice(Export, name) for name in arguments.one_or_more(exports)})
         out = OutputFolder(arguments.path("folder", folder), "run", self._config_file, self._inputs)
         out.write(output_files(self, kinds), {**provenance(self, out), "exports": kinds})
 

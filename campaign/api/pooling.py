@@ -64,7 +64,7 @@ def pool(
         runs_per_group = arguments.whole_number("runs_per_group", runs_per_group, 1, 2**63)
     reading, files = reading_for(runs, invalid, order, None), paths_in(runs)
     run_table = None if table is None or files is None else read_run_table(table)
-    in_table = [row.file for row in run_table.rows if row.file] if run_table else []
+    in_table = run_table.files if run_table else []
     if files == [] and not in_table:
         raise refusal("no-run-files", "no run is named", "Give runs, or a table that lists files.")
     target = None

@@ -37,6 +37,10 @@ class RunTable:
     rows: list[TableRow]
     notices: list[Problem]
 
+    @property
+    def files(self) -> list[Path]:
+        return [row.file for row in self.rows if row.file]
+
 
 def parse_run_table(source: Source, folder: Path) -> RunTable:
     table = sniff(source, lambda cells: bool({"file", "run"} & set(map(plain_name, cells))))

@@ -13,9 +13,7 @@ from campaign.formats.run_table import parse_run_table
 from campaign.formats.source import STDIN, read_source
 from campaign.formats.writing import real_path
 from campaign.runtime.plugins import plugin_files
-from campaign.track.spec import named_files
-
-_LEDGER_SUFFIXES = ("", "-journal", "-wal", "-shm", ".leases", ".links")
+from campaign.track.spec import LEDGER_SUFFIXES, named_files
 
 
 class Inputs:
@@ -24,7 +22,7 @@ class Inputs:
     def __init__(self, files: Iterable[Path] = (), ledgers: Iterable[Path] = ()) -> None:
         self.ledgers = [real_path(ledger) for ledger in ledgers]
         self._ledger_files = {
-            Path(f"{ledger}{suffix}") for ledger in self.ledgers for suffix in _LEDGER_SUFFIXES
+            Path(f"{ledger}{suffix}") for ledger in self.ledgers for suffix in LEDGER_SUFFIXES
         }
         # In full, as a program may change its working folder before it saves.
         self.files = {
@@ -69,10 +67,9 @@ def _listed(table: Path) -> list[Path]:
     if not os.path.isfile(table):  # noqa: PTH113 (a pipe can be read only once)
         return []
     try:
-        rows = parse_run_table(read_source(table), table.parent).rows
+        return parse_run_table(read_source(table), table.parent).files
     except InputError:
         return []
-    return [row.file for row in rows if row.file]
 
 
 def _identity(path: Path) -> object:

@@ -1,7 +1,7 @@
 """What a track's studies add to the output folder."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from campaign.core.problems import quoted, refusal
 from campaign.studies.findings import Records, Stored
@@ -12,16 +12,18 @@ from campaign.track.result import TrackResult
 
 def always_stored(*parts: Part) -> Stored:
     """The empty tables and keys of the built-in studies in those parts of the report."""
-    return _joined(kind.always_stored for kind in BUILT_IN.values() if kind.part in parts)
+    return _joined([kind.always_stored for kind in BUILT_IN.values() if kind.part in parts])
 
 
 def stored_by_studies(track: TrackResult, *parts: Part) -> Stored:
     """Those, with what the track's studies in the same parts found."""
-    found = (each.stored() for each in track.findings_in(*parts))
-    own, usual = list(found), always_stored(*parts)
-    merged(*(each.keys for each in own))
-    merged(*(each.findings for each in own))
-    return _joined([usual, *own])
+    blank = always_stored(*parts)
+    found = _joined([each.stored() for each in track.findings_in(*parts)])
+    return Stored(
+        tables={**blank.tables, **found.tables},
+        keys={**blank.keys, **found.keys},
+        findings={**blank.findings, **found.findings},
+    )
 
 
 def merged(*pieces: Mapping[str, object]) -> dict[str, object]:
@@ -49,12 +51,9 @@ def study_tables(track: TrackResult, taken: Iterable[str]) -> dict[str, Records]
     return tables
 
 
-def _joined(pieces: Iterable[Stored]) -> Stored:
-    joined = Stored()
-    for each in pieces:
-        joined = Stored(
-            tables={**joined.tables, **each.tables},
-            keys={**joined.keys, **each.keys},
-            findings={**joined.findings, **each.findings},
-        )
-    return joined
+def _joined(pieces: Sequence[Stored]) -> Stored:
+    return Stored(
+        tables={name: table for each in pieces for name, table in each.tables.items()},
+        keys=merged(*(each.keys for each in pieces)),
+        findings=merged(*(each.findings for each in pieces)),
+    )

@@ -34,8 +34,7 @@ def read_submissions[Kept](
     intake: Intake, keep: Callable[[Run], Kept], workers: Workers
 ) -> Submissions[Kept]:
     """`keep` reduces each run to what the caller needs, so that the run itself can be let go."""
-    rows = intake.table.rows if intake.table else []
-    listed = [row.file for row in rows if row.file] + list(intake.files)
+    listed = [*(intake.table.files if intake.table else ()), *intake.files]
     paths: dict[str, Path] = {}
     for path in listed:
         paths.setdefault(identity(path), path)

@@ -17,7 +17,8 @@ from campaign.track.read_log import ReadLog
 ReadCache = dict[Hashable, tuple[Any, ReadLog]]
 """What each read gave. With it, a sweep's cells and a plan's seeds need no files of their own."""
 
-_LEDGER_SUFFIXES = ("", "-journal", ".leases", ".links")
+LEDGER_SUFFIXES = ("", "-journal", "-wal", "-shm", ".leases", ".links")
+"""Added to a ledger's path, they name it and its side files."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,7 @@ class TrackSpec:
         named = map(self._path, named_files(self.track))
         others = {os.path.realpath(path) for path in (self.config.file, *named, *besides)}
         if self.track.judging.ledger:
-            others |= {os.path.realpath(self.ledger_path) + end for end in _LEDGER_SUFFIXES}
+            others |= {os.path.realpath(self.ledger_path) + end for end in LEDGER_SUFFIXES}
         files = []
         for number, pattern in enumerate(patterns):
             if not (found := find_files(self.config.expand(pattern), self.config.folder)):
